@@ -1,0 +1,15 @@
+"""Settings of the executor."""
+
+from dataclasses import dataclass
+
+from anticipatory_learning.settings import Settings, setting
+
+MOVES = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+ACTIONS = (*MOVES, "grip", "release")
+
+
+@dataclass(frozen=True)
+class ExecutorSettings(Settings):
+    finger_clearance: float = setting(0.004, "Gap between the fixed finger and a block, going down (m).", 0, 0.02)
+    settled_pictures: int = setting(2, "This many percepts in a row must agree after a motion.", 1, 30)
+    user_priority: float = setting(5.0, "How long the executor waits after somebody else's motion (s).", 0.5, 3600)

@@ -1,0 +1,68 @@
+"""The command line. Each command is imported only when it runs, so that --help is quick."""
+
+import argparse
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from anticipatory_learning.errors import AnticipateError
+
+_ROS_MODULES = ("rclpy", "anticipatory_robot", "ament_index_python")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="anticipate", description="A robot that learns what its actions do.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, module: str, about: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=about, description=about)
+        added.set_defaults(module=module, function=name)
+        if module == "remote":
+            added.add_argument("--namespace", default="", help="the stack's namespace")
+            added.add_argument("--network", action="store_true", help="look for it on other machines too")
+        return added
+
+    run = command("run", "run", "Start a stack's nodes, as ros2 launch would.")
+    run.add_argument("stack", help="eye_hand")
+    run.add_argument(
+        "arguments",
+        nargs="*",
+        metavar="name:=value",
+        help="sim, port, namespace, params_file, run_dir, rviz, network, log_level",
+    )
+    demo = command("demo", "demo", "Learn from nothing in simulation, then deliver the block.")
+    demo.add_argument("--seed", type=int, default=0)
+    demo.add_argument("--actions", type=int, default=200, help="the most learning actions (default: %(default)s)")
+    goal = command("goal", "remote", "Bring the thing of a colour to a cell.")
+    goal.add_argument("colour", help="such as blue")
+    goal.add_argument("x", type=int, help="column, from 0 at the camera's left")
+    goal.add_argument("y", type=int, help="row, from 0 at the top of the picture")
+    command("stop", "remote", "Hold the arm where it is, until resumed.")
+    command("resume", "remote", "Let a stopped arm carry on.")
+    command("status", "remote", "Show what the robot is doing, sees and has learned.")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(argv)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return _dispatch(options)
+    except AnticipateError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _dispatch(options: argparse.Namespace) -> int:
+    try:
+        module = import_module(f"{__package__}.{options.module}")
+    except ModuleNotFoundError as error:
+        if error.name in _ROS_MODULES:
+            from anticipatory_learning.ros.isolation import missing_ros
+
+            raise missing_ros() from None
+        raise
+    return int(getattr(module, options.function)(options))

@@ -1,0 +1,32 @@
+"""Parking when the driver ends. By then the watchdog's process may be gone, so its core runs here."""
+
+from collections.abc import Callable
+
+from anticipatory_learning.devices.arm import Arm
+from anticipatory_learning.devices.settings import CONTROL_PERIOD
+from anticipatory_learning.safety.pain import Pain, Reflex
+from anticipatory_learning.safety.settings import SafetySettings
+from anticipatory_learning.safety.watchdog import Watchdog
+
+_LEFT_HOLDING = "The arm was not parked, and holds at reduced output: support it and switch it off."
+
+
+def park_for_exit(arm: Arm, last_pain: Pain, sleep: Callable[[float], None]) -> str:
+    """Returns a warning if the torque had to stay on. A stopped arm stays put: a hand may be in its way."""
+    if arm.powered and not last_pain.latched:
+        arm.park()
+    now = 0.0
+    watchdog = Watchdog(SafetySettings(), lambda: now)
+    while arm.parking:
+        sleep(CONTROL_PERIOD)
+        now += CONTROL_PERIOD
+        watchdog.sense(arm.tick(now))
+        last_pain = watchdog.pain
+        if last_pain.reflex is Reflex.RELAX:
+            arm.relax()
+        elif last_pain.reflex is Reflex.HOLD and now > SafetySettings.telemetry_timeout:  # not for one lost reply
+            break
+    if not arm.powered:
+        return ""
+    arm.hold()
+    return f"{_LEFT_HOLDING} {last_pain.explanation}".strip()

@@ -1,0 +1,1 @@
+"""Nodes, message conversion and the description of each stack."""

@@ -1,0 +1,153 @@
+"""Between ROS messages and the cores' plain data."""
+
+from array import array
+from typing import Any
+
+import numpy as np
+from anticipatory_robot import msg
+from builtin_interfaces.msg import Duration, Time
+from std_msgs.msg import Header
+from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
+
+from anticipatory_learning.devices import so101
+from anticipatory_learning.devices.motor_state import MotorState
+from anticipatory_learning.devices.trajectory import Trajectory
+from anticipatory_learning.errors import InputError
+from anticipatory_learning.percept import Experience, Feature, Percept
+from anticipatory_learning.safety.pain import Pain, Reflex
+
+_BILLION = 1_000_000_000
+_MOTOR_ARRAYS = ("position", "goal", "load", "output_limit", "current", "voltage", "temperature")
+
+
+def nanoseconds(stamp: Any) -> int:
+    return int(stamp.sec * _BILLION + stamp.nanosec)
+
+
+def seconds(stamp: Any) -> float:
+    return nanoseconds(stamp) / _BILLION
+
+
+def stamp_of(nanos: int) -> Time:
+    return Time(sec=nanos // _BILLION, nanosec=nanos % _BILLION)
+
+
+def header_at(time: float, frame: str = "") -> Header:
+    return Header(stamp=stamp_of(round(time * _BILLION)), frame_id=frame)
+
+
+def percept_message(percept: Percept, frame: str = "") -> msg.Percept:
+    return msg.Percept(
+        header=header_at(percept.time, frame),
+        rows=percept.rows,
+        columns=percept.columns,
+        cells=array("B", percept.cells),
+        seen=list(map(bool, percept.seen)),
+        off_centre=np.array(percept.off_centre, dtype=np.float32),
+        colours=list(percept.colours),
+        feature_names=[feature.name for feature in percept.features],
+        feature_sizes=[feature.size for feature in percept.features],
+        features=[feature.value for feature in percept.features],
+    )
+
+
+def percept_of(message: msg.Percept) -> Percept:
+    features = tuple(map(Feature, message.feature_names, message.feature_sizes, message.features))
+    if (
+        not 0 < len(message.cells) == message.rows * message.columns
+        or max(message.cells) >= len(message.colours)
+        or len(features) != len(message.features)
+        or any(feature.value >= feature.size for feature in features)
+        or not np.isfinite(message.off_centre).all()
+    ):
+        raise InputError(
+            "A percept needs rows x columns cells, a name for each colour, and a name and size for each feature."
+        )
+    x, y = message.off_centre.tolist()
+    cells, colours = bytes(message.cells), tuple(message.colours)
+    return Percept(
+        message.rows,
+        message.columns,
+        cells,
+        colours,
+        features,
+        bytes(message.seen),
+        seconds(message.header.stamp),
+        (x, y),
+    )
+
+
+def experience_message(experience: Experience, action_name: str) -> msg.Experience:
+    return msg.Experience(
+        header=header_at(experience.after.time),
+        number=experience.number,
+        before=percept_message(experience.before),
+        action=experience.action,
+        action_name=action_name,
+        completed=experience.completed,
+        after=percept_message(experience.after),
+        pain=float(experience.pain),
+        pain_cause=experience.pain_cause,
+    )
+
+
+def experience_of(message: msg.Experience) -> Experience:
+    before, after = percept_of(message.before), percept_of(message.after)
+    return Experience(
+        before, message.action, after, message.completed, message.pain, message.pain_cause, message.number
+    )
+
+
+def pain_message(pain: Pain, time: float) -> msg.Pain:
+    return msg.Pain(header=header_at(time), **vars(pain) | {"level": float(pain.level), "reflex": int(pain.reflex)})
+
+
+def pain_of(message: msg.Pain) -> Pain:
+    reflex = Reflex(message.reflex) if message.reflex <= max(Reflex) else Reflex.HOLD
+    return Pain(message.level, message.cause, message.source, message.explanation, reflex, message.latched)
+
+
+def motor_message(motors: MotorState) -> msg.MotorState:
+    return msg.MotorState(
+        header=header_at(motors.time),
+        name=so101.NAMES,
+        faults=array("B", motors.faults),
+        holding=motors.holding,
+        busy=motors.busy,
+        confirmed=motors.confirmed,
+        last_command=stamp_of(motors.last_command),
+        **{name: array("d", getattr(motors, name).tolist()) for name in _MOTOR_ARRAYS},
+    )
+
+
+def motors_of(message: msg.MotorState) -> MotorState:
+    arrays = {name: np.array(getattr(message, name)) for name in _MOTOR_ARRAYS}
+    if tuple(message.name) != so101.NAMES or any(
+        len(values) != len(so101.NAMES) for values in (*arrays.values(), message.faults)
+    ):
+        raise InputError(f"A motor state needs one entry in every array for each of {', '.join(so101.NAMES)}.")
+    return MotorState(
+        time=seconds(message.header.stamp),
+        faults=tuple(message.faults),
+        holding=message.holding,
+        busy=message.busy,
+        confirmed=message.confirmed,
+        last_command=nanoseconds(message.last_command),
+        **arrays,
+    )
+
+
+def trajectory_message(trajectory: Trajectory, header: Header) -> JointTrajectory:
+    points = []
+    for time, pose in zip(trajectory.times.tolist(), trajectory.points.tolist()):
+        whole, rest = divmod(round(time * _BILLION), _BILLION)
+        points.append(
+            JointTrajectoryPoint(positions=array("d", pose), time_from_start=Duration(sec=whole, nanosec=rest))
+        )
+    return JointTrajectory(header=header, joint_names=so101.NAMES, points=points)
+
+
+def trajectory_parts(message: JointTrajectory) -> tuple[list[str], list[float], list[list[float]]]:
+    """Joint names, times and positions, as they were sent."""
+    times = [seconds(point.time_from_start) for point in message.points]
+    return list(message.joint_names), times, [list(point.positions) for point in message.points]

@@ -1,0 +1,106 @@
+"""What every node has in common: checked parameters, a clean exit, and errors in one line."""
+
+import ctypes
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any, TypeVar
+
+import rclpy
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.clock import Clock, ClockType
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.signals import SignalHandlerOptions
+
+from anticipatory_learning.errors import AnticipateError, unknown
+from anticipatory_learning.ros.isolation import LAUNCHER_VARIABLE
+from anticipatory_learning.ros.parameters import EVERY_NODE, NODE_SETTINGS, fields_of, for_node
+from anticipatory_learning.settings import Settings
+from anticipatory_learning.storage.run_directory import RunDirectory
+
+S = TypeVar("S", bound=Settings)
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+LATCHED_STREAM = QoSProfile(depth=20, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+"""For a subscriber that must see every change, where LATCHED would keep only the last."""
+NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+_PR_SET_PDEATHSIG = 1
+_stop_requested = threading.Event()
+
+
+class StackNode(Node):
+    def __init__(self, name: str) -> None:
+        super().__init__(name, automatically_declare_parameters_from_overrides=True)
+        given = {key: parameter.value for key, parameter in self.get_parameters_by_prefix("").items()}
+        for key in given.keys() - fields_of(EVERY_NODE).keys() - {"use_sim_time", "start_type_description_service"}:
+            raise unknown(f"{name} parameter", key, fields_of(name))
+        self._values = for_node(name, {name: given})
+        for described in (described for group in NODE_SETTINGS[name] for described in fields(group)):
+            if self.has_parameter(described.name):
+                self.undeclare_parameter(described.name)
+            value = self._values[described.name]
+            about = ParameterDescriptor(description=described.metadata["about"], read_only=True, dynamic_typing=True)
+            self.declare_parameter(described.name, list(value) if isinstance(value, tuple) else value, about, True)
+        self.base_frame: str = self._values["base_frame"]
+        self.run_directory = RunDirectory(self._values["run_dir"]) if self._values["run_dir"] else None
+        if self.run_directory:
+            self.run_directory.claim(name)
+        self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
+        self._said: dict[str, str] = {}
+
+    @property
+    def stopping(self) -> bool:
+        return _stop_requested.is_set()
+
+    def settings(self, group: type[S]) -> S:
+        return group.pick(self._values)
+
+    def every(self, seconds: float, callback: Callable[[], None]) -> None:
+        """On the steady clock, which runs on when a simulation does not."""
+        self.create_timer(seconds, callback, clock=self._steady_clock)
+
+    def warn_once(self, subject: str, message: str) -> None:
+        """Says nothing while the subject's trouble stays the same. An empty message means that it is over."""
+        if message and message != self._said.get(subject):
+            self.get_logger().warning(message)
+        self._said[subject] = message
+
+    def run(self, executor: Any) -> None:
+        """Every node has a timer, so a signal is noticed soon."""
+        while not self.stopping:
+            executor.spin_once()
+
+    def close(self) -> None:
+        """Runs however the node ends."""
+
+
+def run_node(make: Callable[[], StackNode]) -> int:
+    node: StackNode | None = None
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: _stop_requested.set())
+    if launcher := os.environ.get(LAUNCHER_VARIABLE):
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+        if os.getppid() != int(launcher):  # it died before that call
+            return 1
+    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        node = make()
+        executor = SingleThreadedExecutor()
+        executor.add_node(node)
+        try:
+            node.run(executor)
+        finally:
+            node.close()
+    except AnticipateError as error:
+        print(error, file=sys.stderr)
+        return 1
+    finally:
+        if node:
+            node.destroy_node()
+        rclpy.shutdown()
+    return 0

@@ -1,0 +1,133 @@
+"""Which parameters each node has, and reading a user's parameter file. This needs no ROS."""
+
+from collections.abc import Mapping
+from dataclasses import Field, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from anticipatory_learning.acting.settings import ExecutorSettings
+from anticipatory_learning.devices.settings import ArmSettings, MotionSettings
+from anticipatory_learning.errors import InputError, unknown
+from anticipatory_learning.rules.settings import LearningSettings, RuleSettings
+from anticipatory_learning.safety.settings import SafetySettings
+from anticipatory_learning.settings import Settings, convert, setting
+from anticipatory_learning.storage.run_directory import RunSettings
+from anticipatory_learning.table import Table
+from anticipatory_learning.vision.settings import CameraSettings, VisionSettings
+from anticipatory_learning.worlds.rig_settings import RigSettings
+
+EVERY_NODE = "/**"
+Parameters = dict[str, dict[str, Any]]
+"""By node name, or under EVERY_NODE."""
+_LARGEST_FILE = 1 << 20
+
+
+@dataclass(frozen=True)
+class NodeSettings(Settings):
+    base_frame: str = setting("base_link", "The frame of the arm's base.")
+
+
+@dataclass(frozen=True)
+class EmulatorSettings(Settings):
+    port: str = setting("", "Where to put a link to the pseudo-terminal.")
+    calibration: str = setting("", "A LeRobot calibration file for the emulated servos to match.")
+
+
+_COMMON = (RunSettings, NodeSettings, Table)
+NODE_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
+    "arm_simulator": (*_COMMON, RigSettings, EmulatorSettings, MotionSettings),
+    "arm_driver": (*_COMMON, ArmSettings, MotionSettings),
+    "watchdog": (*_COMMON, SafetySettings),
+    "executor": (*_COMMON, ExecutorSettings, MotionSettings, CameraSettings),
+    "grid_vision": (*_COMMON, VisionSettings, CameraSettings),
+    "rule_learner": (*_COMMON, RuleSettings, LearningSettings),
+}
+_MUST_AGREE = {described.name for group in (Table, MotionSettings, CameraSettings) for described in fields(group)}
+
+
+def fields_of(node: str) -> dict[str, Field[Any]]:
+    nodes = NODE_SETTINGS if node == EVERY_NODE else [node]
+    return {described.name: described for name in nodes for group in NODE_SETTINGS[name] for described in fields(group)}
+
+
+def read_parameter_file(file: str) -> Parameters:
+    """An ordinary ROS 2 parameter file, checked and converted."""
+    path = Path(file).expanduser()
+    try:
+        if path.stat().st_size > _LARGEST_FILE:
+            raise InputError(f"{path} is larger than 1 MB, so it is no parameter file.")
+        # Every value is read as text, since YAML 1.1 takes 1e-3 for a word and 010 for eight.
+        root = yaml.compose(path.read_bytes(), yaml.BaseLoader)
+    except OSError as error:
+        raise InputError(f"Cannot read params_file {path} ({error.strerror}): check the path.") from error
+    except yaml.YAMLError as error:
+        raise InputError(
+            f"{path} is not valid YAML: {' '.join(str(error).split())}. Correct it, using spaces to indent."
+        ) from error
+    parameters: Parameters = {}
+    try:
+        _collect(root, [], parameters)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return parameters
+
+
+def _entries(node: yaml.Node | None) -> list[tuple[str, yaml.Node]]:
+    if node is None or node.value == "":
+        return []
+    if not isinstance(node, yaml.MappingNode):
+        raise InputError(f"Line {node.start_mark.line + 1} should be 'name: value' under a node's 'ros__parameters:'.")
+    return [(str(key.value).strip(), value) for key, value in node.value]
+
+
+def _plain(node: yaml.Node, depth: int = 0) -> Any:
+    if isinstance(node, yaml.ScalarNode):
+        return node.value
+    if isinstance(node, yaml.MappingNode) or depth > 1:
+        raise InputError(f"Line {node.start_mark.line + 1} nests too deeply: give a value or a list.")
+    return [_plain(item, depth + 1) for item in node.value]
+
+
+def _collect(node: yaml.Node | None, path: list[str], parameters: Parameters) -> None:
+    for key, child in _entries(node):
+        if key == "ros__parameters" and path:
+            name = path[-1].rsplit("/", 1)[-1]
+            _store(EVERY_NODE if name in ("*", "**") else name, child, parameters)
+        elif isinstance(child, yaml.MappingNode) and len(path) < 8:
+            if path and key not in NODE_SETTINGS and "param" in key:
+                raise unknown("key", key, ["ros__parameters"])
+            _collect(child, [*path, key], parameters)
+        elif child.value != "" or key in fields_of(EVERY_NODE):
+            raise InputError(f"{key} must stand under a node's name (or /**) and then 'ros__parameters:'.")
+
+
+def _store(node: str, entries: yaml.Node, parameters: Parameters) -> None:
+    if node != EVERY_NODE and node not in NODE_SETTINGS:
+        raise unknown("node", node, NODE_SETTINGS)
+    known = fields_of(node)
+    for name, child in _entries(entries):
+        if name == "use_sim_time":
+            continue  # follows from sim:=
+        if name not in known:
+            homes = [other for other in NODE_SETTINGS if name in fields_of(other)]
+            if homes:
+                raise InputError(f"{name} is no parameter of {node}: move it under {homes[0]}.")
+            raise unknown(f"{node} parameter" if node != EVERY_NODE else "parameter", name, known)
+        # The nodes must agree on the table and on how the arm moves, wherever the user wrote it.
+        values = parameters.setdefault(EVERY_NODE if name in _MUST_AGREE else node, {})
+        value = convert(known[name], _plain(child))
+        if values.setdefault(name, value) != value:
+            raise InputError(f"{name} is given twice, as {values[name]} and as {value}: keep one.")
+
+
+def for_node(node: str, *layers: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    """The node's own values from these layers, later ones winning, checked against each other."""
+    known, values = fields_of(node), {}
+    for layer in layers:
+        values |= {
+            name: value for key in (EVERY_NODE, node) for name, value in layer.get(key, {}).items() if name in known
+        }
+    settings = [group.pick(values) for group in NODE_SETTINGS[node]]
+    return {described.name: getattr(group, described.name) for group in settings for described in fields(group)}

@@ -1,0 +1,186 @@
+"""Each stack's nodes and parameters, described once for the launch files and for `anticipate run`."""
+
+import os
+import shutil
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from anticipatory_learning.acting.arm_moves import ArmMoves
+from anticipatory_learning.acting.settings import ExecutorSettings
+from anticipatory_learning.devices.calibration import read_calibration
+from anticipatory_learning.devices.servo_bus import open_port
+from anticipatory_learning.devices.settings import MotionSettings
+from anticipatory_learning.errors import InputError, unknown
+from anticipatory_learning.ros import isolation
+from anticipatory_learning.ros.parameters import (
+    EVERY_NODE,
+    NODE_SETTINGS,
+    Parameters,
+    for_node,
+    read_parameter_file,
+)
+from anticipatory_learning.settings import Settings, setting
+from anticipatory_learning.storage.documents import FORMAT, write_atomically
+from anticipatory_learning.storage.run_directory import RunDirectory
+from anticipatory_learning.table import Table
+from anticipatory_learning.worlds.rig_settings import SIMULATED_CALIBRATION, RigSettings
+
+STACKS = ("eye_hand",)
+EXIT_PATIENCE = 20
+"""Seconds that the nodes get to park the arm before they are killed."""
+_LOG_LEVELS = ("debug", "info", "warn", "error", "fatal")
+# A simulation that waits for a busy machine must not be taken for a broken link.
+_LOCKSTEP_PATIENCE = {
+    "reply_timeout": 2.0,
+    "watchdog_timeout": 5.0,
+    "telemetry_timeout": 5.0,
+    "camera_timeout": 10.0,
+}
+
+
+@dataclass(frozen=True)
+class Arguments(Settings):
+    sim: bool = setting(True, "Simulate the arm and the camera.")
+    port: str = setting("", "The real arm's serial device.")
+    namespace: str = setting("", "A namespace for every node, which gives a second robot.")
+    params_file: str = setting("", "A ROS 2 parameter file. By default a run keeps the parameters that it last had.")
+    run_dir: str = setting(
+        "", "Where the robot's life is kept. An existing run carries on; by default a new one in runs/."
+    )
+    rviz: bool = setting(False, "Show the learned graph in rviz2.")
+    network: bool = setting(False, "Let other machines discover the stack, and so command its motors.")
+    log_level: str = setting("info", "debug, info, warn, error or fatal.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.log_level.lower() not in _LOG_LEVELS:
+            raise unknown("log_level", self.log_level, _LOG_LEVELS)
+        if self.sim and self.port:
+            raise InputError("port names a real arm, but sim is true: add sim:=false, or leave port out.")
+
+
+ARGUMENTS = {described.name: described for described in fields(Arguments)}
+
+
+class Program(NamedTuple):
+    package: str
+    executable: str
+    arguments: list[str]
+    essential: bool = True
+    """Whether its end is the end of the stack."""
+
+
+class Stack(NamedTuple):
+    programs: list[Program]
+    environment: dict[str, str]
+    run: RunDirectory
+    namespace: str
+
+
+def prepare(name: str, given: Mapping[str, str], extra: Parameters | None = None) -> Stack:
+    """Checks all that can be checked before anything starts, then claims and fills the run directory."""
+    if name not in STACKS:
+        raise unknown("stack", name, STACKS)
+    for key in given:
+        if key not in ARGUMENTS:
+            raise unknown("argument", key, ARGUMENTS)
+    arguments = Arguments.pick(given)
+    namespace = isolation.checked_namespace(arguments.namespace)
+    if arguments.rviz and not shutil.which("rviz2"):
+        raise InputError("rviz2 is not installed: source a ROS 2 that has it, or leave rviz:=true out.")
+    run = RunDirectory(
+        arguments.run_dir or f"runs/{name}-{time.strftime('%Y%m%d-%H%M%S')}{namespace.rstrip('/').replace('/', '-')}"
+    )
+    chosen = _from_file(arguments.params_file) if arguments.params_file else run.stored_parameters()
+    for node, values in (extra or {}).items():
+        chosen.setdefault(node, {}).update(values)
+    if arguments.port:
+        chosen.setdefault("arm_driver", {})["port"] = arguments.port
+    nodes = _node_parameters(arguments.sim, run, chosen)
+    rig = {"stack": name, "sim": arguments.sim} | {key: nodes["grid_vision"][key] for key in ("rows", "columns")}
+    rig["colours"] = list(nodes["grid_vision"]["colours"])
+    try:
+        if run.path.is_dir():
+            run.claim("stack")
+            run.await_nodes(list(NODE_SETTINGS))
+        isolation.claim_namespace(namespace).close()
+        run.check(rig)
+        _check_rig(arguments.sim, nodes)
+        if not run.path.is_dir():
+            run.claim("stack")
+        run.describe(rig, chosen)
+        _write_files(arguments.sim, run, nodes)
+    except BaseException:
+        run.release()
+        raise
+    common = ["--ros-args", "-r", f"__ns:={namespace}", "-r", "/clock:=clock"]
+    own = [*common, "--params-file", str(run.parameters), "--log-level", arguments.log_level]
+    programs = [Program(isolation.PACKAGE, node, own) for node in nodes]
+    if arguments.rviz:
+        programs.append(Program("rviz2", "rviz2", ["-d", str(isolation.config_file(f"{name}.rviz")), *common], False))
+    environment = isolation.environment(arguments.network) | {isolation.LAUNCHER_VARIABLE: str(os.getpid())}
+    return Stack(programs, environment, run, namespace)
+
+
+def _from_file(file: str) -> Parameters:
+    """A calibration named in the file is found beside it, wherever the stack is started."""
+    parameters = read_parameter_file(file)
+    for values in parameters.values():
+        if values.get("calibration"):
+            values["calibration"] = str(
+                Path(file).expanduser().absolute().parent / Path(values["calibration"]).expanduser()
+            )
+    return parameters
+
+
+def _node_parameters(sim: bool, run: RunDirectory, chosen: Parameters) -> Parameters:
+    defaults: dict[str, Any] = {}
+    fixed: dict[str, Any] = {"run_dir": str(run.path)}
+    if sim:
+        simulator = for_node("arm_simulator", chosen)
+        rig = RigSettings.pick(simulator)
+        defaults = {} if rig.real_time else _LOCKSTEP_PATIENCE
+        # A real rig's file may be tried in simulation: whatever describes its wiring and camera is replaced.
+        fixed |= rig.camera_parameters(Table.pick(simulator))
+        fixed |= {
+            "port": str(run.simulated_port),
+            "port_patience": 60.0,
+            "confirmed": True,
+            "joint_directions": [1] * 6,
+        }
+        fixed["calibration"] = for_node("arm_driver", chosen)["calibration"] or str(run.simulated_calibration)
+    names = [node for node in NODE_SETTINGS if sim or node != "arm_simulator"]
+    return {node: for_node(node, {EVERY_NODE: defaults}, chosen, {EVERY_NODE: fixed}) for node in names}
+
+
+def _check_rig(sim: bool, nodes: Parameters) -> None:
+    executor, driver = nodes["executor"], nodes["arm_driver"]
+    ArmMoves(Table.pick(executor), MotionSettings.pick(executor), ExecutorSettings.pick(executor))
+    if not sim:
+        open_port(driver["port"], driver["reply_timeout"]).close()
+    if not sim or Path(driver["calibration"]) != RunDirectory(driver["run_dir"]).simulated_calibration:
+        read_calibration(driver["calibration"])
+
+
+def _write_files(sim: bool, run: RunDirectory, nodes: Parameters) -> None:
+    if sim:
+        run.simulated_port.unlink(missing_ok=True)  # after a crash it could lead to somebody's terminal
+        write_atomically(run.simulated_calibration, SIMULATED_CALIBRATION.as_json().encode())
+    sections = {}
+    for node, values in nodes.items():
+        # ROS cannot tell an empty list's type, and an empty list is always the default.
+        plain = {
+            name: list(value) if isinstance(value, tuple) else value for name, value in values.items() if value != ()
+        }
+        # The driver alone needs every tick of /clock. The others read robot time from the stamps.
+        sections[f"/**/{node}"] = {"ros__parameters": plain | {"use_sim_time": sim and node == "arm_driver"}}
+    heading = f"# Format {FORMAT}. Rewritten at every start: to change a value, use params_file.\n"
+    write_atomically(
+        run.parameters,
+        (heading + yaml.safe_dump(sections, default_flow_style=None, allow_unicode=True)).encode(),
+    )

@@ -1,0 +1,1 @@
+"""Stimulus Response Learning: rules, their evolution, the graph and planning."""

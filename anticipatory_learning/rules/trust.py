@@ -1,0 +1,88 @@
+"""Which subjects behave the same way every time, which are noisy, and which ignore the robot altogether."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+
+from anticipatory_learning.rules.state import State, Subject, Variable
+
+_SURPRISES_PER_REPEAT = 6
+_ENOUGH_REPEATS = 2
+_SURPRISES_BEFORE_RETRY = 5
+_MOST_KINDS = 9
+
+
+class Trust:
+    """Until a subject is caught being noisy, one counter-example is enough to change its rules."""
+
+    def __init__(self, actions: int) -> None:
+        self._allowance = 8 + 4 * actions
+        self.contradictions: Counter[tuple[int, Subject]] = Counter()
+        """By action and subject: the same state has led to different outcomes."""
+        self.surprises: Counter[Subject] = Counter()
+        self.repeats: Counter[Subject] = Counter()
+        """The same state has led to the same change."""
+        self.tallies: Counter[tuple[Subject, int, int]] = Counter()
+        """By subject, action and kind of change."""
+        self.tries: Counter[int] = Counter()
+        self.noisy: frozenset[Subject] = frozenset()
+        self.erratic: frozenset[Subject] = frozenset()
+        """Noisy, and changing in the same way whatever the action."""
+        self._noisy_picture = False
+
+    def exact(self, subject: Subject) -> bool:
+        """Noise in the picture can spoil any rule's condition, so it makes every subject inexact."""
+        return not self._noisy_picture and subject not in self.noisy
+
+    def unproven(self, subject: Subject) -> bool:
+        """Whether a surprise about it is worth repeating, to see if it happens again."""
+        surprising = self.surprises[subject] >= _SURPRISES_BEFORE_RETRY
+        return surprising and self.repeats[subject] < _ENOUGH_REPEATS and subject not in self.noisy
+
+    def count(self, action: int, before: State, after: State, changed: dict[Subject, list[Variable]]) -> None:
+        self.tries[action] += 1
+        for subject, variables in changed.items():
+            if subject < 0:
+                kind = after[1][~subject] - before[1][~subject]
+            else:
+                kind = sum(cell if after[0][cell] else -cell for cell in variables)
+                kind = kind if len(variables) == 2 else 1 << 20
+            if abs(kind) < 1 << 10 or kind == 1 << 20 or (subject, action, kind) in self.tallies:
+                self.tallies[subject, action, kind] += 1
+
+    def forget(self, action: int) -> None:
+        self.contradictions = Counter({key: n for key, n in self.contradictions.items() if key[0] != action})
+        self.surprises.clear()
+
+    def review(self, surprising: Iterable[Subject] | None = None) -> None:
+        """Brings `noisy` and `erratic` up to date: for these subjects, or for all."""
+        contradicted = {subject for (_, subject), count in self.contradictions.items() if count > 0}
+        unproven = {
+            subject
+            for subject, count in self.surprises.items()
+            if count > self._allowance + _SURPRISES_PER_REPEAT * self.repeats[subject]
+        }
+        noisy = frozenset(contradicted | unproven)
+        due = noisy if surprising is None else (noisy - self.noisy).union(s for s in surprising if self._is_due(s))
+        self.erratic = noisy & (
+            (self.erratic - due) | {subject for subject in due & noisy if self._ignores_actions(subject)}
+        )
+        self.noisy = noisy
+        self._noisy_picture = any(subject > 0 for subject in noisy)
+
+    def _is_due(self, subject: Subject) -> bool:
+        count = self.surprises[subject]
+        return count < 32 or count % (1 << count.bit_length() - 4) == 0
+
+    def _ignores_actions(self, subject: Subject) -> bool:
+        """A likelihood-ratio test of whether each kind of change is equally common under every action."""
+        kinds: dict[int, Counter[int]] = {}
+        for (about, action, kind), count in self.tallies.items():
+            if about == subject:
+                kinds.setdefault(kind, Counter())[action] = count
+        steps, evidence, freedom = self.tries.total(), 0.0, 0
+        for counts in sorted(kinds.values(), key=lambda counts: -counts.total())[:_MOST_KINDS]:
+            rate = counts.total() / steps
+            evidence += 2 * sum(n * math.log(n / (rate * self.tries[action])) for action, n in counts.items())
+            freedom += len(self.tries) - 1
+        return evidence <= freedom * max(2.0, 0.6 * math.log(steps + 1))

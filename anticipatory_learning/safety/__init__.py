@@ -1,0 +1,1 @@
+"""Essential variables, pain and reflexes."""

@@ -1,0 +1,93 @@
+"""Settings are frozen dataclasses whose fields carry their own meaning and range."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import Field, dataclass, field, fields
+from typing import Any, TypeVar, get_args
+
+from anticipatory_learning.errors import InputError
+
+T = TypeVar("T")
+S = TypeVar("S", bound="Settings")
+_TRUTH = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
+
+
+def setting(default: T, about: str, low: float | None = None, high: float | None = None, count: int = 0) -> T:
+    """A field. A list with a `count` has exactly that many entries, unless its default is empty."""
+    return field(default=default, metadata={"about": about, "low": low, "high": high, "count": count})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Converts and checks every field, whether it came from Python, YAML or a command line."""
+
+    def __post_init__(self) -> None:
+        for described in fields(self):
+            object.__setattr__(self, described.name, convert(described, getattr(self, described.name)))
+
+    @classmethod
+    def pick(cls: type[S], values: Mapping[str, Any]) -> S:
+        """Built from those of the values that belong to this class."""
+        return cls(**{f.name: values[f.name] for f in fields(cls) if f.name in values})
+
+
+def convert(described: Field[Any], value: Any) -> Any:
+    """The value as the field's own type, or an error that says what it should be."""
+    if not get_args(described.type):
+        return _scalar(described, described.type, value)
+    if isinstance(value, str) or not hasattr(value, "__iter__"):
+        raise InputError(f"{described.name} is {value!r}, but must be a list: write it in [square brackets].")
+    items = tuple(_scalar(described, get_args(described.type)[0], item) for item in _flatten(value))
+    count = described.metadata["count"]
+    if count and len(items) != count and items != described.default:
+        raise InputError(f"{described.name} has {len(items)} entries, but needs {count}: {described.metadata['about']}")
+    return items
+
+
+def _flatten(value: Any) -> list[Any]:
+    """People write points as pairs, which ROS parameters cannot hold."""
+    return [item for part in value for item in (part if isinstance(part, list | tuple) else [part])]
+
+
+def _scalar(described: Field[Any], kind: Any, value: Any) -> Any:
+    name, text = described.name, str(value).strip()
+    if kind is str:
+        if isinstance(value, list | dict):
+            raise InputError(f"{name} is {value!r}, but must be plain text: put it in quotes.")
+        return str(value)
+    if kind is bool:
+        if text.lower() not in _TRUTH:
+            raise InputError(f"{name} is {text!r}, but must be true or false.")
+        return _TRUTH[text.lower()]
+    number = _number(name, text)
+    if kind is int and number != int(number):
+        raise InputError(f"{name} is {text}, but must be a whole number.")
+    low, high = described.metadata["low"], described.metadata["high"]
+    if low is not None and not low <= number <= high:
+        raise InputError(f"{name} is {text}, but must be from {low} to {high}: {described.metadata['about']}")
+    return kind(number)
+
+
+def _number(name: str, text: str) -> float:
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
+        raise InputError(
+            f"{name} is {text}, which is ambiguous: write {text.replace(',', '')} or {text.replace(',', '.')}."
+        )
+    try:
+        plain = text.replace(",", ".").replace("\N{MINUS SIGN}", "-")
+        number = int(plain, 16) if plain.lower().startswith("0x") else float(plain)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"{name} is {text!r}, but must be a plain number, without a unit.")
+    return number

@@ -1,0 +1,1 @@
+"""The run directory: journal, models and versions."""

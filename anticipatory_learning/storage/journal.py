@@ -1,0 +1,104 @@
+"""Every experience of a run, in SQLite."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import astuple, replace
+from pathlib import Path
+
+from anticipatory_learning.errors import StorageError
+from anticipatory_learning.percept import Experience, Feature, Percept
+from anticipatory_learning.storage.documents import FORMAT, check_format, damaged
+
+_KIND = "journal"
+_SCHEMA = f"""
+    BEGIN;
+    CREATE TABLE experiences (
+        number INTEGER PRIMARY KEY, before TEXT NOT NULL, action INTEGER NOT NULL, after TEXT NOT NULL,
+        completed INTEGER NOT NULL, pain REAL NOT NULL, pain_cause TEXT NOT NULL
+    );
+    PRAGMA user_version = {FORMAT};
+    COMMIT;
+    PRAGMA journal_mode = WAL;
+"""
+
+
+class Journal:
+    """One writer, and any number of readers while it writes."""
+
+    def __init__(self, path: Path, writable: bool = False) -> None:
+        self._path = path
+        with self._reporting():
+            if writable and not path.exists():
+                self._create()
+            self._database = sqlite3.connect(f"{path.absolute().as_uri()}?mode={'rw' if writable else 'ro'}", uri=True)
+            version = self._database.execute("PRAGMA user_version").fetchone()[0]
+            check_format(path, version)
+            if not version:
+                raise damaged(path, _KIND)
+
+    def __len__(self) -> int:
+        with self._reporting():
+            return int(self._database.execute("SELECT coalesce(max(number), 0) FROM experiences").fetchone()[0])
+
+    def check(self) -> None:
+        with self._reporting():
+            if self._database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise damaged(self._path, _KIND)
+
+    def append(self, experience: Experience) -> Experience:
+        """Returns it with its number, once it is on the disk."""
+        before, action, after = _text(experience.before), experience.action, _text(experience.after)
+        row = before, action, after, experience.completed, experience.pain, experience.pain_cause
+        with self._reporting(), self._database:
+            cursor = self._database.execute("INSERT INTO experiences VALUES (NULL, ?, ?, ?, ?, ?, ?)", row)
+        return replace(experience, number=cursor.lastrowid or 0)
+
+    def since(self, number: int) -> Iterator[Experience]:
+        """Those that came after this one."""
+        with self._reporting():
+            query = "SELECT * FROM experiences WHERE number > ? ORDER BY number"
+            for own, before, action, after, completed, pain, cause in self._database.execute(query, (number,)):
+                yield Experience(_percept(before), action, _percept(after), bool(completed), pain, cause, own)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _create(self) -> None:
+        """Under another name, so that a journal is never found half made."""
+        draft = self._path.with_name(f".{self._path.name}.draft")
+        draft.unlink(missing_ok=True)
+        database = sqlite3.connect(draft)
+        database.executescript(_SCHEMA)
+        database.close()
+        draft.replace(self._path)
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            raise StorageError(f"Cannot use {self._path} ({error}): check the file and the free space.") from error
+        except (sqlite3.DatabaseError, ValueError, TypeError) as error:
+            raise damaged(self._path, _KIND) from error
+
+
+def _text(percept: Percept) -> str:
+    features = [astuple(feature) for feature in percept.features]
+    parts = (
+        percept.rows,
+        percept.columns,
+        percept.cells.hex(),
+        percept.colours,
+        features,
+        percept.seen.hex(),
+        percept.time,
+    )
+    return json.dumps(parts, separators=(",", ":"))
+
+
+def _percept(text: str) -> Percept:
+    rows, columns, cells, colours, features, seen, time = json.loads(text)
+    named = tuple(Feature(*feature) for feature in features)
+    return Percept(rows, columns, bytes.fromhex(cells), tuple(colours), named, bytes.fromhex(seen), time)

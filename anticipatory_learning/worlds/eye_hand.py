@@ -1,0 +1,132 @@
+"""The eye-hand task on a grid, as the paper and the classifier-system literature have it."""
+
+from typing import Any, NamedTuple
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+
+from anticipatory_learning.acting.settings import ACTIONS, MOVES
+from anticipatory_learning.errors import InputError
+from anticipatory_learning.table import Cell
+
+TABLE, HAND = 0, 1
+NOTHING, BLOCK_BELOW, BLOCK_HELD = range(3)
+_BLOCK_COLOURS = ("blue", "green", "yellow", "purple", "orange", "cyan")
+
+
+class Arrangement(NamedTuple):
+    hand: Cell
+    blocks: tuple[Cell, ...]
+    held: int | None = None
+    lamp: bool = True
+
+
+class EyeHand(gymnasium.Env[dict[str, Any], int]):
+    """A hand over `size` x `size` cells. It hides a block that it is above; a held block hides it.
+
+    - `blocks`: each has a colour of its own. A held block cannot be moved over another.
+    - `glints`: the share of pictures in which one cell shows white.
+    - `shadows`: the share of pictures in which the empty cell below the hand shows grey.
+    - `distractors`: features that take a random value in every step.
+    - `magic_lamp`: a lamp beside the table that goes on and off by chance. East works only while it is on.
+    - `twisted`: in this share of the cells, the four motors are exchanged among themselves.
+    """
+
+    def __init__(
+        self,
+        size: int = 5,
+        blocks: int = 1,
+        glints: float = 0.0,
+        shadows: float = 0.0,
+        distractors: int = 0,
+        magic_lamp: bool = False,
+        twisted: float = 0.0,
+    ) -> None:
+        if not (2 <= size <= 100 and 0 <= blocks <= min(len(_BLOCK_COLOURS), size) and 0 <= distractors <= 64):
+            raise InputError(
+                "EyeHand needs a size from 2 to 100, up to 6 blocks that fit a row, and up to 64 distractors."
+            )
+        if not all(0 <= share <= 1 for share in (glints, shadows, twisted)):
+            raise InputError("glints, shadows and twisted are shares, from 0 to 1.")
+        self.size, self._blocks, self._distractors, self._magic_lamp = size, blocks, distractors, magic_lamp
+        self._glints, self._shadows, self._twisted = glints, shadows, twisted
+        extras = ["white"] * bool(glints) + ["grey"] * bool(shadows) + ["lamp"] * magic_lamp
+        self.colours = ["table", "red", *_BLOCK_COLOURS[:blocks], *extras]
+        parts: dict[str, spaces.Space[Any]] = {
+            "grid": spaces.MultiDiscrete(np.full((size, size + magic_lamp), len(self.colours))),
+            "touch": spaces.Discrete(3),
+        }
+        if distractors:
+            parts["distractors"] = spaces.MultiDiscrete([2] * distractors)
+        self.observation_space = spaces.Dict(parts)
+        self.action_space = spaces.Discrete(len(ACTIONS))  # type: ignore[assignment]
+        self.names = {
+            "actions": ACTIONS,
+            "colours": self.colours,
+            "values": {"touch": ["nothing", "below", "held"]},
+        }
+        self.motors = list(ACTIONS)
+        """What each action does. Exchange two to rewire the arm in mid-life."""
+        self._twists: dict[Cell, dict[str, str]] | None = None
+        self.arrangement = Arrangement((0, 0), ())
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
+        super().reset(seed=seed)
+        random, cells = self.np_random, [(x, y) for y in range(self.size) for x in range(self.size)]
+        if self._twists is None or seed is not None:
+            twisted = [cell for cell in cells if self._twisted and random.random() < self._twisted]
+            self._twists = {cell: dict(zip(MOVES, map(str, random.permutation(list(MOVES))))) for cell in twisted}
+        hand, *blocks = (cells[index] for index in random.choice(len(cells), 1 + self._blocks, replace=False))
+        self.arrangement = Arrangement(hand, tuple(blocks))
+        return self._observe(), {}
+
+    def step(self, action: int) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]:
+        self.arrangement = self.successor(self.arrangement, action)
+        if self._magic_lamp and self.np_random.random() < 0.2:
+            self.arrangement = self.arrangement._replace(lamp=not self.arrangement.lamp)
+        return self._observe(), 0.0, False, False, {}
+
+    def successor(self, now: Arrangement, action: int) -> Arrangement:
+        """What the action itself does. An impossible one changes nothing."""
+        motor = self.motors[action]
+        motor = (self._twists or {}).get(now.hand, {}).get(motor, motor)
+        if motor == "grip":
+            return now._replace(held=now.blocks.index(now.hand)) if now.hand in now.blocks else now
+        if motor == "release":
+            return now._replace(held=None)
+        there = now.hand[0] + MOVES[motor][0], now.hand[1] + MOVES[motor][1]
+        if not 0 <= min(there) <= max(there) < self.size or (motor == "east" and not now.lamp):
+            return now
+        if now.held is None:
+            return now._replace(hand=there)
+        blocks = tuple(there if index == now.held else cell for index, cell in enumerate(now.blocks))
+        return now if there in now.blocks else now._replace(hand=there, blocks=blocks)
+
+    def clean_view(self, now: Arrangement) -> dict[str, Any]:
+        """The observation without glints or shadows, and with every distractor at 0."""
+        grid = np.full((self.size, self.size + self._magic_lamp), TABLE, dtype=np.int64)
+        for index, (x, y) in enumerate(now.blocks):
+            grid[y, x] = HAND + 1 + index
+        if now.held is None:
+            grid[now.hand[::-1]] = HAND
+        if self._magic_lamp and now.lamp:
+            grid[0, -1] = self.colours.index("lamp")
+        touch = BLOCK_HELD if now.held is not None else BLOCK_BELOW if now.hand in now.blocks else NOTHING
+        view: dict[str, Any] = {"grid": grid, "touch": touch}
+        if self._distractors:
+            view["distractors"] = np.zeros(self._distractors, dtype=np.int64)
+        return view
+
+    def _observe(self) -> dict[str, Any]:
+        view, random = self.clean_view(self.arrangement), self.np_random
+        x, y = self.arrangement.hand
+        if self._shadows and random.random() < self._shadows and y + 1 < self.size and view["grid"][y + 1, x] == TABLE:
+            view["grid"][y + 1, x] = self.colours.index("grey")
+        if self._glints and random.random() < self._glints:
+            view["grid"][tuple(random.integers(self.size, size=2))] = self.colours.index("white")
+        if self._distractors:
+            view["distractors"] = random.integers(2, size=self._distractors)
+        return view

@@ -1,0 +1,51 @@
+"""A pseudo-terminal with an emulated device at its far end."""
+
+import contextlib
+import os
+import select
+import time
+import tty
+from collections.abc import Callable
+from pathlib import Path
+
+from anticipatory_learning.errors import DeviceError
+
+
+class PseudoTerminal:
+    """`answer` gets the bytes that a driver wrote, and returns the reply."""
+
+    def __init__(self, answer: Callable[[bytes], bytes], link: Path | None = None) -> None:
+        self._answer, self._link = answer, link
+        self._master, slave = os.openpty()
+        tty.setraw(slave)
+        self.device = os.ttyname(slave)
+        os.close(slave)  # so that a driver's going away can be told
+        os.set_blocking(self._master, False)
+        self.connected = False
+        if link:
+            try:
+                if link.is_symlink() and link.readlink().is_relative_to("/dev/pts"):
+                    link.unlink()
+                link.symlink_to(self.device)
+            except OSError as error:
+                raise DeviceError(f"Cannot make the port {link} ({error.strerror}): choose a free path.") from error
+
+    def serve(self, timeout: float) -> None:
+        """Answers whatever arrives first within the time."""
+        if not select.select([self._master], [], [], max(timeout, 0))[0]:
+            self.connected = True
+            return
+        try:
+            request = os.read(self._master, 4096)
+        except OSError:
+            self.connected = False
+            time.sleep(min(max(timeout, 0), 0.005))
+            return
+        self.connected = True
+        with contextlib.suppress(OSError):  # a reply that nobody reads is lost, as on a real wire
+            os.write(self._master, self._answer(request))
+
+    def close(self) -> None:
+        if self._link:
+            self._link.unlink(missing_ok=True)
+        os.close(self._master)

@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# System packages, the virtual environment and the colcon build. Each is skipped when up to date.
+set -eo pipefail
+. "$(dirname "$0")/paths.sh"
+cd "$anticipatory_root"
+
+install_system_packages() {
+  local missing=() as_root=() package
+  for package in g++ make cmake python3-dev python3-venv libosmesa6; do
+    dpkg-query -W -f='${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  echo "Installing ${missing[*]}"
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+make_environment() {
+  rm -rf "$anticipatory_build"
+  if [ -n "${ROS_DISTRO:-}" ]; then
+    # ROS is compiled against the system's Python, NumPy and OpenCV, so those stay in charge.
+    python3 -m venv --system-site-packages "$anticipatory_venv"
+    local numpy
+    numpy=$(python3 -c 'import numpy; print(numpy.__version__)')
+    grep -viE '^(numpy|setuptools)==' requirements/lock.txt >"$anticipatory_build/constraints.txt"
+    "$anticipatory_venv/bin/pip" install -q -c "$anticipatory_build/constraints.txt" -r requirements/common.in "numpy==$numpy"
+    "$anticipatory_venv/bin/python" -c 'import cv_bridge' ||
+      { echo "cv_bridge is missing: sudo apt install ros-$ROS_DISTRO-cv-bridge" >&2; return 1; }
+  else
+    python3 -m venv "$anticipatory_venv"
+    "$anticipatory_venv/bin/pip" install -q -c requirements/lock.txt -r requirements/common.in -r requirements/ros-wheels.in
+    "$anticipatory_venv/bin/python" scripts/repair_wheels.py
+  fi
+}
+
+build_package() {
+  anticipatory_activate
+  local source="$anticipatory_build/source"
+  rm -rf "$anticipatory_build/install" "$source"
+  # CMake refuses headers inside the source folder, where the environment is, so it is shown links.
+  mkdir "$source"
+  ln -s "$PWD"/{CMakeLists.txt,package.xml,setup.cfg,anticipatory_learning,config,launch,scripts,srv_msgs} "$source"
+  # Run by the environment's Python, so that the installed nodes start with it too.
+  python -m colcon --log-base "$anticipatory_build/log" build --paths "$source" --symlink-install \
+    --build-base "$anticipatory_build/colcon" --install-base "$anticipatory_build/install" \
+    --cmake-args -Wno-dev -DPython3_EXECUTABLE="$anticipatory_venv/bin/python" >"$anticipatory_build/colcon.txt" 2>&1 ||
+    { cat "$anticipatory_build/colcon.txt" >&2; return 1; }
+}
+
+# step NAME FUNCTION MESSAGE FILE...: runs the function unless it has already succeeded on these files.
+step() {
+  local done="$anticipatory_build/$1.done" fingerprint
+  fingerprint=$({ pwd; sha256sum "${@:4}"; } | sha256sum)
+  [ "$(cat "$done" 2>/dev/null)" != "$fingerprint" ] || return 0
+  echo "$3"
+  "$2"
+  echo "$fingerprint" >"$done"
+}
+
+install_system_packages
+step environment make_environment "Making the Python environment (about a minute)" requirements/*
+step package build_package "Building the ROS package (about a minute)" \
+  CMakeLists.txt package.xml setup.cfg srv_msgs/*/* launch/*.py config/*
