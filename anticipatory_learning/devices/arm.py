@@ -19,8 +19,8 @@ from anticipatory_learning.safety.pain import Reflex
 from anticipatory_learning.table import Table
 
 _STILL = 1.5 * TICK  # over the last three readings
-_ARRIVED = 2.5 * TICK
-_MOST_TRIM = 80 * TICK
+_ARRIVED = 3.5 * TICK
+_MOST_TRIM, _TRIM_GAIN = 80 * TICK, 0.8
 _SETTLING_TIME = 1.5
 _SQUEEZE = 60 * TICK  # how far the jaw's goal may lead the jaw: it stops closing at contact
 _CONTACT_GAP = 70 * TICK  # a jaw that stops this far short of its goal has something in it
@@ -140,18 +140,23 @@ class Arm:
                 self.relax()
             else:
                 self.hold()
-        elif not off.any():
+        elif not off.any() or self._among_blocks():
             self._route, self._settled_trim = None, self._trim.copy()
         elif overtime >= _SETTLING_TIME:
-            self._route, self._trim = None, self._settled_trim.copy()
+            self._route = None
+            self._trim = np.where(np.abs(error) > 4 * _ARRIVED, self._settled_trim, self._trim)
         else:
-            self._trim = np.clip(self._trim + error * off, -_MOST_TRIM, _MOST_TRIM)
+            self._trim = np.clip(self._trim + _TRIM_GAIN * error * off, -_MOST_TRIM, _MOST_TRIM)
             self._forget_stillness()
+
+    def _among_blocks(self) -> bool:
+        """Where an error may come from contact, and trimming it away would only press harder."""
+        return bool(so101.tip(self.goal)[2] < self._table.table_height + self._table.block_size)
 
     def _still(self) -> NDArray[np.bool_]:
         if len(self._positions) < 4:
             return np.zeros(len(self.goal), dtype=bool)
-        return np.asarray(np.abs(self._positions[-1] - self._positions[0]) < _STILL)
+        return np.asarray(np.ptp(self._positions, axis=0) < _STILL)
 
     def _forget_stillness(self) -> None:
         while len(self._positions) > 1:

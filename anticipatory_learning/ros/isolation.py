@@ -57,6 +57,6 @@ def claim_namespace(namespace: str) -> socket.socket:
     except OSError:
         claim.close()
         raise InputError(
-            f"Another robot is running in namespace {namespace}: stop it, or give this one its own, like namespace:=second."
+            f"Another robot is running in namespace {namespace}: stop it, or give this one namespace:=second."
         ) from None
     return claim

@@ -124,7 +124,8 @@ def _store(node: str, entries: yaml.Node, parameters: Parameters) -> None:
 
 def for_node(node: str, *layers: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
     """The node's own values from these layers, later ones winning, checked against each other."""
-    known, values = fields_of(node), {}
+    known = fields_of(node)
+    values: dict[str, Any] = {}
     for layer in layers:
         values |= {
             name: value for key in (EVERY_NODE, node) for name, value in layer.get(key, {}).items() if name in known

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from anticipatory_learning.rules.fitness import Candidate
 from anticipatory_learning.rules.layout import Layout
 from anticipatory_learning.rules.model import Model, strength
-from anticipatory_learning.rules.rule import CELL, COUNT, FEATURE, NEAR, Genes, Rule
+from anticipatory_learning.rules.rule import CELL, COUNT, FEATURE, NEAR, Genes, Result, Rule
 from anticipatory_learning.rules.state import Subject
 
 Niche = tuple[int, Subject]
@@ -86,7 +86,8 @@ class RuleGraph:
     def repopulate(self, niche: Niche, survivors: list[Candidate], first_step: Callable[[Candidate], int]) -> bool:
         """Makes these the niche's rules, and says whether that changed anything."""
         old = {rule.genes: rule for rule in self.niches.get(niche, [])}
-        by_result, explained, changed = {}, 0, False
+        by_result: dict[Result, Rule] = {}
+        explained, changed = 0, False
         for survivor in survivors:
             rule = old.pop(survivor.genes, None)
             if rule is None:

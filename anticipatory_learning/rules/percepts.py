@@ -60,7 +60,8 @@ def goal_of(percept: Percept, colour: str, x: int, y: int) -> dict[str, Any]:
         raise unknown("colour", colour, percept.colours[1:])
     if not (0 <= x < percept.columns and 0 <= y < percept.rows):
         raise InputError(
-            f"Cell ({x}, {y}) is off the table: choose x from 0 to {percept.columns - 1} and y from 0 to {percept.rows - 1}."
+            f"Cell ({x}, {y}) is off the table: choose x from 0 to {percept.columns - 1} "
+            f"and y from 0 to {percept.rows - 1}."
         )
     cells = np.full((percept.rows, percept.columns), -1)
     cells[y, x] = known.index(name)

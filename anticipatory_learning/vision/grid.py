@@ -48,6 +48,8 @@ class GridVision:
         self._table = Table(rows=rows, columns=columns)
         self._rectify = Rectifier(rows, columns, corners)
         self._marker_name, self._parallax = marker, parallax or Parallax()
+        self._resting: dict[Cell, Blob] = {}
+        self._carried = 0
         self._use(Palette(hues))
 
     @classmethod
@@ -118,8 +120,7 @@ class GridVision:
             raise unknown("marker colour", self._marker_name, palette.names[1:])
         self._palette = palette
         self._marker = -1 if self._marker_name is None else palette.names.index(self._marker_name)
-        self._resting: dict[Cell, Blob] = {}
-        self._carried = 0
+        self._resting, self._carried = {}, 0
 
     def _blobs(self, colours: Picture) -> Iterator[Blob]:
         for colour in np.flatnonzero(np.bincount(colours.ravel())[1:] >= _SMALLEST_THING) + 1:

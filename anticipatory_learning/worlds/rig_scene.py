@@ -88,7 +88,7 @@ def scene_xml(settings: RigSettings, table: Table) -> str:
       </default>
       <worldbody>
         <light directional="true" pos="0.4 -0.4 1" dir="-0.2 0.4 -1" diffuse="0.5 0.5 0.47" specular="0.1 0.1 0.1"/>
-        <camera name="front" pos="{_numbers(camera)}" xyaxes="{_numbers(axes[:2].flat)}" fovy="{FIELD_OF_VIEW}"/>
+        <camera name="front" pos="{_numbers(camera)}" xyaxes="{_numbers(axes[:2].ravel())}" fovy="{FIELD_OF_VIEW}"/>
         <geom name="table" type="plane" pos="{_numbers(table.centre)} {table.table_height}" size="1 1 2"
               rgba="0.86 0.84 0.79 1" contype="0" conaffinity="1"/>
         {_arm()}
