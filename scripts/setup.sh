@@ -6,7 +6,7 @@ cd "$anticipatory_root"
 
 install_system_packages() {
   local missing=() as_root=() package
-  for package in g++ make cmake python3-dev python3-venv libosmesa6; do
+  for package in g++ make cmake python3-dev python3-venv libosmesa6 procps; do
     dpkg-query -W -f='${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0

@@ -13,7 +13,7 @@ from anticipatory_learning.ros import messages
 from anticipatory_learning.ros.client import NoAnswer, StackClient
 from anticipatory_learning.ros.node import NEWEST
 
-_STRAGGLERS = 2.0  # s to wait for the other nodes, once one has answered
+_STRAGGLERS = 3.5  # s to wait for the other nodes, once one has answered
 
 
 def goal(options: Namespace) -> int:

@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections import deque
 from dataclasses import replace
 
 from anticipatory_robot import msg
@@ -33,7 +32,7 @@ class ExecutorNode(StackNode):
         self._seen = math.inf
         self._now = 0  # robot time (ns)
         self._turn = time.time_ns()  # so that no answer to an earlier executor fits
-        self._own_commands: deque[int] = deque([0], maxlen=8)
+        self._last_command = 0
         self._commands = self.create_publisher(JointTrajectory, "joint_command", 5)
         self._experiences = self.create_publisher(msg.Experience, "experience", 100)
         self._situations = self.create_publisher(msg.Situation, "situation", LATCHED)
@@ -52,12 +51,10 @@ class ExecutorNode(StackNode):
             self._journal.close()
 
     def command(self, trajectory: Trajectory) -> int:
-        stamp = max(self._now, 1)
-        while stamp in self._own_commands:
-            stamp += 1
-        self._own_commands.append(stamp)
-        self._commands.publish(messages.trajectory_message(trajectory, Header(stamp=messages.stamp_of(stamp))))
-        return stamp
+        self._last_command = self._now + (self._now == self._last_command)
+        header = Header(stamp=messages.stamp_of(self._last_command), frame_id=messages.EXECUTOR_FRAME)
+        self._commands.publish(messages.trajectory_message(trajectory, header))
+        return self._last_command
 
     def record(self, experience: Experience) -> None:
         """Called between actions, so the disk never holds up a motion."""
@@ -107,8 +104,7 @@ class ExecutorNode(StackNode):
             self._core.choose(message.action)
 
     def _notice_command(self, message: JointTrajectory) -> None:
-        stamp = messages.nanoseconds(message.header.stamp)
-        if not stamp or stamp not in self._own_commands:
+        if message.header.frame_id != messages.EXECUTOR_FRAME:
             self._core.give_way()
 
     def _check_camera(self) -> None:

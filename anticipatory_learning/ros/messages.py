@@ -16,6 +16,8 @@ from anticipatory_learning.errors import InputError
 from anticipatory_learning.percept import Experience, Feature, Percept
 from anticipatory_learning.safety.pain import Pain, Reflex
 
+EXECUTOR_FRAME = "executor"
+"""The frame_id of the executor's joint commands. Any other command is a user's, and comes first."""
 _BILLION = 1_000_000_000
 _MOTOR_ARRAYS = ("position", "goal", "load", "output_limit", "current", "voltage", "temperature")
 

@@ -20,9 +20,9 @@ from anticipatory_learning.storage.documents import read_document, write_documen
 from anticipatory_learning.storage.run_directory import LATCH
 from anticipatory_learning.table import Table
 
-HEARTBEAT = 0.05
-"""Seconds of the steady clock between pain messages, at most."""
+_HEARTBEAT = 0.05  # s of the steady clock between pain messages, at most
 _ROBOT_HEARTBEAT = 0.1  # s of robot time, which may run much faster
+_EXECUTOR_REACTION = 0.5  # s
 _OLDEST_COMMAND = 5.0  # s of robot time
 
 
@@ -33,14 +33,14 @@ class WatchdogNode(StackNode):
         self._stored_latch = self._read_latch()
         self._watchdog = Watchdog(self.settings(SafetySettings), time.monotonic, self._stored_latch)
         self._told: pain.Pain | None = None
-        self._told_at = -math.inf
+        self._told_at = self._user_until = -math.inf
         self._pains = self.create_publisher(Pain, "pain", LATCHED)
         self._safe_commands = self.create_publisher(JointTrajectory, "joint_command_safe", 5)
         self.create_subscription(MotorState, "motor_state", self._sense, 20)
         self.create_subscription(JointTrajectory, "joint_command", self._command, 5)
         self.create_service(Trigger, "~/stop", self._stop)
         self.create_service(Trigger, "~/resume", self._resume)
-        self.every(HEARTBEAT, self._tell)
+        self.every(_HEARTBEAT, self._tell)
 
     def _sense(self, message: MotorState) -> None:
         try:
@@ -62,6 +62,9 @@ class WatchdogNode(StackNode):
 
     def _command(self, message: JointTrajectory) -> None:
         motors, sent = self._watchdog.motors, messages.seconds(message.header.stamp)
+        by_user = message.header.frame_id != messages.EXECUTOR_FRAME
+        if not by_user and time.monotonic() < self._user_until:
+            return  # sent before the executor heard of the user's
         try:
             if motors is None or self._watchdog.pain.reflex is not pain.Reflex.NONE:
                 raise InputError(self._watchdog.pain.explanation)
@@ -72,6 +75,8 @@ class WatchdogNode(StackNode):
             self.warn_once("command", f"Command refused. {error}")
         else:
             self.warn_once("command", "")
+            if by_user:
+                self._user_until = time.monotonic() + _EXECUTOR_REACTION
             self._safe_commands.publish(messages.trajectory_message(trajectory, message.header))
 
     def _stop(self, _: Any, response: Any) -> Any:

@@ -103,7 +103,9 @@ class Watchdog:
             self._heat = None
             return
         if not self._heat or self._heat.reflex is not reflex:
-            text = f"{NAMES[joint]} reached {degrees:.0f} C: the arm carries on below {limits.resume_temperature:.0f} C."
+            text = (
+                f"{NAMES[joint]} reached {degrees:.0f} C: the arm carries on below {limits.resume_temperature:.0f} C."
+            )
             self._heat = Pain(1.0 if reflex is Reflex.RELAX else 0.5, "heat", NAMES[joint], text, reflex)
 
     def _judge_faults(self) -> None:

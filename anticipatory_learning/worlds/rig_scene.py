@@ -61,7 +61,7 @@ def _arm() -> str:
 
 def scene_xml(settings: RigSettings, table: Table) -> str:
     camera, axes = settings.camera_pose(table)
-    actuators = "".join(f'<position joint="{name}" forcerange="-1 1"/>' for name in so101.NAMES)
+    actuators = "".join(f'<position joint="{name}" kp="0" forcerange="-1 1"/>' for name in so101.NAMES)
     # The elliptic cone and stiff contacts keep a block from creeping out of the jaws.
     return f"""
     <mujoco model="eye_hand">

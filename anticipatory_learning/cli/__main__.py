@@ -1,0 +1,3 @@
+from anticipatory_learning.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,96 @@
+"""Real stacks in real processes, each test in a DDS domain of its own."""
+
+import itertools
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, suppress
+
+import pytest
+import yaml
+
+from anticipatory_learning.ros.client import StackClient
+
+COMMAND = [sys.executable, "-m", "anticipatory_learning.cli"]
+PATIENCE = 120
+_domains = itertools.cycle(range(30, 100))
+
+
+@pytest.fixture(autouse=True)
+def own_domain(monkeypatch, tmp_path):
+    for domain in itertools.islice(_domains, 70):
+        with socket.socket(socket.AF_UNIX) as claim:
+            try:
+                claim.bind(f"\0anticipatory-test-domain-{domain}")
+            except OSError:
+                continue
+            monkeypatch.setenv("ROS_DOMAIN_ID", str(domain))
+            monkeypatch.setenv("ROS_LOG_DIR", str(tmp_path / "log"))
+            monkeypatch.chdir(tmp_path)
+            yield
+            return
+
+
+@pytest.fixture
+def anticipate():
+    def run(*arguments):
+        return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=PATIENCE)
+
+    return run
+
+
+class Started:
+    """`anticipate run`, in a process group of its own like a job in a terminal."""
+
+    def __init__(self, folder, parameters, arguments):
+        self.log = folder / "output.txt"
+        (folder / "parameters.yaml").write_text(yaml.safe_dump({"/**": {"ros__parameters": parameters}}))
+        arguments = {"run_dir": "run", "params_file": folder / "parameters.yaml"} | arguments
+        with self.log.open("w") as log:
+            command = [*COMMAND, "run", "eye_hand", *(f"{name}:={value}" for name, value in arguments.items())]
+            self.process = subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True)
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    def nodes(self):
+        listing = subprocess.run(
+            ["ps", "-ww", "-o", "pid=,stat=,args=", "-s", str(self.process.pid)], capture_output=True, text=True
+        )
+        rows = [line.split() for line in listing.stdout.splitlines()]
+        return {
+            row[4].rsplit(".")[-1]: int(row[0]) for row in rows if row[1][0] != "Z" and int(row[0]) != self.process.pid
+        }
+
+    def signal_all(self, number):
+        os.killpg(self.process.pid, number)
+        return self.process.wait(PATIENCE)
+
+    def close(self):
+        with suppress(ProcessLookupError):
+            self.signal_all(signal.SIGINT)
+        assert "Traceback" not in self.output, self.output
+
+
+@pytest.fixture
+def start(tmp_path):
+    count = itertools.count()
+    with ExitStack() as cleanup:
+
+        def start(parameters=None, **arguments):
+            folder = tmp_path / f"start-{next(count)}"
+            folder.mkdir()
+            started = Started(folder, parameters or {}, arguments)
+            cleanup.callback(started.close)
+            return started
+
+        yield start
+
+
+@pytest.fixture
+def connect():
+    with ExitStack() as cleanup:
+        yield lambda namespace="/": cleanup.enter_context(StackClient(namespace, patience=PATIENCE))

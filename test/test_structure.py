@@ -1,0 +1,38 @@
+"""Rules about the tree as a whole."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+SOURCE = ROOT / "anticipatory_learning"
+
+
+def importers(pattern):
+    found = (
+        path for path in SOURCE.rglob("*.py") if re.search(rf"^\s*(from|import) {pattern}\b", path.read_text(), re.M)
+    )
+    return {path.relative_to(SOURCE).parts[0] for path in found}
+
+
+def test_imports_point_one_way():
+    assert importers(r"(rclpy|anticipatory_robot|\w+_msgs|anticipatory_learning\.(ros|cli))") == {"ros", "cli"}
+    assert importers(r"anticipatory_learning\.worlds") <= {"worlds", "ros", "cli"}
+
+
+@pytest.mark.parametrize("node", ["watchdog", "arm_driver"])
+def test_the_watchdog_and_the_driver_import_nothing_heavy(node):
+    probe = f"import sys, anticipatory_learning.ros.{node}; print(*sys.modules)"
+    loaded = set(
+        subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout.split()
+    )
+    assert not loaded & {"torch", "numba", "cv2", "mujoco", "gymnasium"}
+
+
+def test_every_interface_field_has_a_comment():
+    lines = [line for path in ROOT.glob("srv_msgs/*/*") for line in path.read_text().splitlines()]
+    assert len(lines) > 100
+    assert [line for line in lines if line.strip("- ") and "#" not in line] == []
