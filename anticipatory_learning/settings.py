@@ -1,9 +1,11 @@
 """Settings are frozen dataclasses whose fields carry their own meaning and range."""
 
 import math
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields
+from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from anticipatory_learning.errors import InputError
@@ -39,6 +41,11 @@ class Settings:
     def pick(cls: type[S], values: Mapping[str, Any]) -> S:
         """Built from those of the values that belong to this class."""
         return cls(**{f.name: values[f.name] for f in fields(cls) if f.name in values})
+
+
+def user_path(written: str | os.PathLike[str]) -> Path:
+    """Unlike Path.expanduser, this leaves a ~name that is nobody's as it is."""
+    return Path(os.path.expanduser(written))  # noqa: PTH111
 
 
 def convert(described: Field[Any], value: Any) -> Any:

@@ -4,9 +4,13 @@ set -eo pipefail
 . "$(dirname "$0")/paths.sh"
 cd "$anticipatory_root"
 
+cv_bridge_package() {
+  [ ! -d "/opt/ros/${ROS_DISTRO:-none}" ] || echo "ros-$ROS_DISTRO-cv-bridge"
+}
+
 install_system_packages() {
   local missing=() as_root=() package
-  for package in g++ make cmake python3-dev python3-venv libosmesa6 procps; do
+  for package in g++ make cmake python3-dev python3-venv libosmesa6 procps $(cv_bridge_package); do
     dpkg-query -W -f='${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
@@ -20,13 +24,12 @@ make_environment() {
   rm -rf "$anticipatory_build"
   if [ -n "${ROS_DISTRO:-}" ]; then
     # ROS is compiled against the system's Python, NumPy and OpenCV, so those stay in charge.
-    python3 -m venv --system-site-packages "$anticipatory_venv"
-    local numpy
-    numpy=$(python3 -c 'import numpy; print(numpy.__version__)')
-    grep -viE '^(numpy|setuptools)==' requirements/lock.txt >"$anticipatory_build/constraints.txt"
+    local python=/usr/bin/python3 numpy
+    "$python" -c 'import rclpy' 2>/dev/null || python=python3
+    "$python" -m venv --system-site-packages "$anticipatory_venv"
+    numpy=$("$python" -c 'import numpy; print(numpy.__version__)')
+    grep -viE '^setuptools==' requirements/lock.txt >"$anticipatory_build/constraints.txt"
     "$anticipatory_venv/bin/pip" install -q -c "$anticipatory_build/constraints.txt" -r requirements/common.in "numpy==$numpy"
-    "$anticipatory_venv/bin/python" -c 'import cv_bridge' ||
-      { echo "cv_bridge is missing: sudo apt install ros-$ROS_DISTRO-cv-bridge" >&2; return 1; }
   else
     python3 -m venv "$anticipatory_venv"
     "$anticipatory_venv/bin/pip" install -q -c requirements/lock.txt -r requirements/common.in -r requirements/ros-wheels.in

@@ -36,3 +36,8 @@ def test_every_interface_field_has_a_comment():
     lines = [line for path in ROOT.glob("srv_msgs/*/*") for line in path.read_text().splitlines()]
     assert len(lines) > 100
     assert [line for line in lines if line.strip("- ") and "#" not in line] == []
+
+
+def test_the_parameter_reference_is_current():
+    printed = subprocess.run([sys.executable, ROOT / "scripts/parameter_tables.py"], capture_output=True, text=True)
+    assert printed.stdout == (ROOT / "docs/parameters.md").read_text()

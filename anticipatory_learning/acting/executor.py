@@ -21,8 +21,10 @@ T = TypeVar("T")
 Waiting = Generator[None, None, T]
 """A procedure that yields whenever it needs more news."""
 
+STUCK = "a clear way. The arm cannot get above its cell: check for obstacles, table_height and calibration."
 _OFF_TARGET = 0.008  # m
 _COMMAND_LOST_AFTER = 3.0  # s of robot time
+_HOMING_ATTEMPTS, _RETRY_AFTER = 3, 60.0
 _MOST_PICTURES = 10  # times settled_pictures; a scene that never settles is taken as it is
 
 
@@ -53,7 +55,8 @@ class Executor:
         self._worst = Pain()
         self._percept: Percept | None = None
         self._agreeing: list[float] = []  # the times of the latest percepts that are all alike
-        self._user_until = -np.inf
+        self._user_until = self._retry_at = -np.inf
+        self._failed_homings = 0
         self._chosen: int | None = None
         self._reason: str | None = None
         self._cell: Cell | None = None
@@ -119,7 +122,8 @@ class Executor:
                     self._cell = cell = yield from self._perform(ACTIONS[action], cell)
             except _Interrupted as interruption:
                 # Only a step that the world itself cut short says anything about the action.
-                step = replace(step, completed=False) if step and interruption.by_the_world else None
+                cut_short = step and (interruption.by_the_world or not step.completed)
+                step = replace(step, completed=False) if step and cut_short else None
                 if not step:
                     self._cell = None
                 yield
@@ -131,6 +135,8 @@ class Executor:
             return f"the watchdog. {self._pain.explanation}"
         if self._motors is None:
             return "the arm's driver"
+        if self._motors.time < self._retry_at:
+            return STUCK
         return "the user to finish commanding the arm" if self._motors.time < self._user_until else ""
 
     def _blindness(self) -> str:
@@ -149,7 +155,14 @@ class Executor:
     def _home(self) -> Waiting[Cell]:
         """To the cell where a cut-short step began, or else the nearest."""
         self._cell = cell = self._cell or self._moves.nearest_cell(self._arm.position)
-        yield from self._move(self._moves.home(self._arm.goal, cell, self._arm.holding))
+        try:
+            yield from self._move(self._moves.home(self._arm.goal, cell, self._arm.holding))
+        except _Interrupted:
+            self._failed_homings += not self._obstacle()
+            if self._failed_homings >= _HOMING_ATTEMPTS:
+                self._retry_at = self._arm.time + _RETRY_AFTER
+            raise
+        self._failed_homings = 0
         return cell
 
     def _look(self) -> Waiting[Percept]:

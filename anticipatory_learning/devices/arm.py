@@ -54,7 +54,6 @@ class Arm:
         self._route_start, self._route_time = self.goal, 0.0
         self._time = math.inf
         self._last_command = 0
-        self._taken_over = False
         self.parking = False
         self.reflex = Reflex.HOLD
 
@@ -102,8 +101,12 @@ class Arm:
             self._servos.aim(self._servo_goal())
         reading = self._servos.read()
         self._positions.append(np.where(np.isnan(reading.position), self._positions[-1], reading.position))
-        if not self.powered:
-            self.goal = self._positions[-1].copy()
+        limp = self._servos.output_limit == 0
+        if limp.any():
+            if self.busy:  # a servo has lost its supply, and its place on the route
+                self.hold()
+            self.goal = np.where(limp, self._positions[-1], self.goal)
+            self._trim[limp] = self._settled_trim[limp] = 0
         self._feel_grip()
         return MotorState(
             time=now,
@@ -118,9 +121,8 @@ class Arm:
 
     def _start(self, trajectory: Trajectory) -> None:
         limits = self._limits(self._settings.output)
-        if not self._servos.output_limit.all() or not self._taken_over:
+        if not self._servos.output_limit.all() or not self._servos.in_charge:
             self._servos.power(self._servo_goal(), limits)
-            self._taken_over = True
         elif (limits != self._servos.output_limit).any():
             self._servos.limit(limits)
         reachable = Trajectory(trajectory.times, self._calibration.within_range(trajectory.points))
@@ -183,7 +185,8 @@ class Arm:
         self._route, self.parking, self._trim = None, False, self._settled_trim.copy()
         if self._settings.confirmed:
             self._servos.aim(self._servo_goal())
-            self._servos.limit(self._limits(min(self._settings.hold_output, self._settings.output)))
+            reduced = self._limits(min(self._settings.hold_output, self._settings.output))
+            self._servos.limit(reduced * (self._servos.output_limit > 0))
 
     def relax(self) -> None:
         self._route, self.parking = None, False

@@ -19,6 +19,8 @@ _TELEMETRY = (
     sts3215.TEMPERATURE,
     sts3215.FAULTS,
 )
+_FIRST = sts3215.TORQUE.address  # the torque and the limits are read back with the telemetry
+_SIZE = sts3215.POSITION.address + sts3215.TELEMETRY_SIZE - _FIRST
 _SPEED_HEADROOM = 1.5  # the servos' own limit is a backstop, and must let them catch up
 
 
@@ -45,16 +47,18 @@ class ArmServos:
         self.first_position = calibration.angles(self._column(sts3215.POSITION, tables))
         self.first_goal = np.where(powered, calibration.angles(self._column(sts3215.GOAL, tables)), self.first_position)
         self._sent = calibration.ticks(self.first_goal)
+        self.in_charge = False
+        """False while the servos are still as some other program left them."""
 
     @property
     def powered(self) -> bool:
         return bool(self.output_limit.any())
 
     def read(self) -> Reading:
-        start = sts3215.POSITION.address
-        replies = self._bus.read(self._ids, start, sts3215.TELEMETRY_SIZE)
+        replies = self._bus.read(self._ids, _FIRST, _SIZE)
+        self._reconcile(replies)
         rows = [
-            [register.decode(replies[servo], start) if servo in replies else np.nan for servo in self._ids]
+            [register.decode(replies[servo], _FIRST) if servo in replies else np.nan for servo in self._ids]
             for register in _TELEMETRY
         ]
         ticks, load, current, voltage, temperature, faults = np.array(rows, dtype=float)
@@ -69,6 +73,7 @@ class ArmServos:
 
     def power(self, goal: Vector, output_limit: Vector) -> None:
         """Limits first, since writing a goal already turns the torque on."""
+        self.in_charge = True
         self._write_all(sts3215.SPEED_LIMIT, [self._speed_limit] * len(self._ids))
         self.limit(output_limit)
         self._sent = self._calibration.ticks(goal)
@@ -82,12 +87,27 @@ class ArmServos:
     def aim(self, goal: Vector) -> None:
         """Only goals that changed are sent: each one clears the servo's own overload trip."""
         ticks = self._calibration.ticks(goal).clip(0, sts3215.TICKS_PER_TURN - 1)
-        self._bus.write(sts3215.GOAL, {s: int(new) for s, new, old in zip(self._ids, ticks, self._sent) if new != old})
+        due = (ticks != self._sent) & (self.output_limit > 0)
+        self._bus.write(sts3215.GOAL, {servo: int(new) for servo, new, send in zip(self._ids, ticks, due) if send})
         self._sent = ticks
 
     def relax(self) -> None:
-        self.output_limit = np.zeros(len(self._ids))
+        self.in_charge, self.output_limit = True, np.zeros(len(self._ids))
         self._write_all(sts3215.TORQUE, [0] * len(self._ids))
+
+    def _reconcile(self, replies: dict[int, bytes]) -> None:
+        """Writes are not acknowledged, and a servo that loses its supply forgets them."""
+        for index, servo in enumerate(self._ids):
+            if servo not in replies:
+                continue
+            output, table = round(self.output_limit[index] * sts3215.FULL_OUTPUT), replies[servo]
+            wanted = {sts3215.SPEED_LIMIT: self._speed_limit, sts3215.OUTPUT_LIMIT: output}
+            if output and sts3215.TORQUE.decode(table, _FIRST) != 1:
+                self.output_limit = np.where(np.arange(len(self._ids)) == index, 0, self.output_limit)
+            elif self.in_charge:
+                for register, value in (wanted if output else {sts3215.TORQUE: 0}).items():
+                    if register.decode(table, _FIRST) != value:
+                        self._bus.write(register, {servo: value})
 
     def _write_all(self, register: sts3215.Register, values: Sequence[float] | Vector) -> None:
         self._bus.write(register, {servo: int(value) for servo, value in zip(self._ids, values)})

@@ -12,6 +12,7 @@ from anticipatory_learning.devices import so101
 from anticipatory_learning.devices.so101 import Vector
 from anticipatory_learning.devices.sts3215 import RADIANS_PER_TICK, TICKS_PER_TURN
 from anticipatory_learning.errors import InputError
+from anticipatory_learning.settings import user_path
 
 _REMEDY = "run lerobot-calibrate, or set calibration to the right file"
 
@@ -55,7 +56,7 @@ class Calibration:
 
 def read_calibration(file: str, directions: Sequence[int] = (1,) * 6) -> Calibration:
     """From the named file, or from the only follower that LeRobot has calibrated."""
-    path = Path(file).expanduser() if file else _only_lerobot_file()
+    path = user_path(file) if file else _only_lerobot_file()
     try:
         entries = json.loads(path.read_bytes())
     except OSError as error:

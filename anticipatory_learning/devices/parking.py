@@ -11,20 +11,26 @@ from anticipatory_learning.safety.watchdog import Watchdog
 _LEFT_HOLDING = "The arm was not parked, and holds at reduced output: support it and switch it off."
 
 
-def park_for_exit(arm: Arm, last_pain: Pain, sleep: Callable[[float], None]) -> str:
+def park_for_exit(
+    arm: Arm,
+    last_pain: Pain,
+    limits: SafetySettings,
+    sleep: Callable[[float], None],
+    called_off: Callable[[], bool] = lambda: False,
+) -> str:
     """Returns a warning if the torque had to stay on. A stopped arm stays put: a hand may be in its way."""
-    if arm.powered and not last_pain.latched:
+    if not last_pain.latched and last_pain.cause not in ("stall", "fault"):
         arm.park()
     now = 0.0
-    watchdog = Watchdog(SafetySettings(), lambda: now)
-    while arm.parking:
+    watchdog = Watchdog(limits, lambda: now)
+    while arm.parking and not called_off():
         sleep(CONTROL_PERIOD)
         now += CONTROL_PERIOD
         watchdog.sense(arm.tick(now))
         last_pain = watchdog.pain
         if last_pain.reflex is Reflex.RELAX:
             arm.relax()
-        elif last_pain.reflex is Reflex.HOLD and now > SafetySettings.telemetry_timeout:  # not for one lost reply
+        elif last_pain.reflex is Reflex.HOLD and (last_pain.cause != "stale" or now > limits.telemetry_timeout):
             break
     if not arm.powered:
         return ""

@@ -33,3 +33,8 @@ class MotionSettings(Settings):
     joint_speed: float = setting(0.9, "No joint is moved faster than this (rad/s).", 0.05, 3)
     jaw_opening: float = setting(0.3, "The gripper's angle when open (rad).", 0, 1.5)
     park_pan: float = setting(1.4, "Where the folded arm rests; positive is to its right (rad).", -1.9, 1.9)
+
+    @property
+    def parking_time(self) -> float:
+        """Ample for the longest way to the parked pose (s)."""
+        return 10 + 8 / self.joint_speed

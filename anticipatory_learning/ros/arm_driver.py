@@ -18,9 +18,10 @@ from anticipatory_learning.devices.servo_bus import ServoBus, open_port
 from anticipatory_learning.devices.settings import CONTROL_PERIOD, ArmSettings, MotionSettings
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.ros import isolation, messages
-from anticipatory_learning.ros.node import LATCHED, StackNode, run_node
+from anticipatory_learning.ros.node import LATCHED, StackNode, interrupted_again, run_node
 from anticipatory_learning.safety import pain
 from anticipatory_learning.safety.commands import well_formed
+from anticipatory_learning.safety.settings import SafetySettings
 from anticipatory_learning.table import Table
 
 
@@ -43,14 +44,16 @@ class ArmDriverNode(StackNode):
         self._motor_states = self.create_publisher(MotorState, "motor_state", 20)
         self._joint_states = self.create_publisher(JointState, "joint_states", 10)
         self._grips = self.create_publisher(Bool, "holding", LATCHED)
-        self.create_subscription(JointTrajectory, "joint_command_safe", self._command, 5)
+        # Waiting messages are handled in this order, and a command may follow the end of a reflex.
         self.create_subscription(Pain, "pain", self._feel, 20)
+        self.create_subscription(JointTrajectory, "joint_command_safe", self._command, 5)
         self.create_timer(CONTROL_PERIOD, self._tick)
         self.every(settings.watchdog_timeout / 10, self._obey)
 
     def close(self) -> None:
         simulated_time = self.get_parameter("use_sim_time").value
-        if warning := park_for_exit(self._arm, self._pain, (lambda _: None) if simulated_time else time.sleep):
+        sleep = (lambda _: None) if simulated_time else time.sleep
+        if warning := park_for_exit(self._arm, self._pain, self.settings(SafetySettings), sleep, interrupted_again):
             self.get_logger().warning(warning)
         self._port.close()
 

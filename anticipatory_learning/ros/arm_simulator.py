@@ -29,7 +29,6 @@ _PATIENCE = 0.5  # s of the steady clock to wait for a node before going on with
 _WATCHDOG_LAG = 0.15  # s of robot time
 _IDLE_AFTER = 1.0  # s of robot time without motion, from when time passes at real speed
 _SETTLED_AFTER = 0.1
-_LONGEST_PARKING = 15.0
 
 
 class _Follower:
@@ -79,7 +78,7 @@ class ArmSimulatorNode(StackNode):
         try:
             while not self.stopping:
                 self._period()
-            deadline = time.monotonic() + _LONGEST_PARKING
+            deadline = time.monotonic() + self.settings(MotionSettings).parking_time
             while self._terminal.connected and time.monotonic() < deadline:
                 self._period()
         finally:

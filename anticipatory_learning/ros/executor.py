@@ -8,7 +8,7 @@ from anticipatory_robot import msg
 from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory
 
-from anticipatory_learning.acting.executor import Executor
+from anticipatory_learning.acting.executor import STUCK, Executor
 from anticipatory_learning.acting.settings import ACTIONS, ExecutorSettings
 from anticipatory_learning.devices.settings import MotionSettings
 from anticipatory_learning.devices.trajectory import Trajectory
@@ -39,8 +39,9 @@ class ExecutorNode(StackNode):
         self._core = Executor(
             self, self.settings(Table), self.settings(MotionSettings), self.settings(ExecutorSettings)
         )
-        self.create_subscription(msg.MotorState, "motor_state", self._sense, NEWEST)
+        # Waiting messages are handled in this order, and pain explains why a motion has stopped.
         self.create_subscription(msg.Pain, "pain", lambda pain: self._core.feel(messages.pain_of(pain)), LATCHED_STREAM)
+        self.create_subscription(msg.MotorState, "motor_state", self._sense, NEWEST)
         self.create_subscription(msg.Percept, "percept", self._see, 5)
         self.create_subscription(msg.NextAction, "next_action", self._choose, LATCHED)
         self.create_subscription(JointTrajectory, "joint_command_safe", self._notice_command, 5)
@@ -68,6 +69,7 @@ class ExecutorNode(StackNode):
         self._announce(percept=messages.percept_message(percept, self.base_frame))
 
     def wait_for(self, reason: str) -> None:
+        self.warn_once("stuck", f"Waiting for {reason}" if reason == STUCK else "")
         self._announce(waiting_for=reason)
 
     def _announce(self, **content: object) -> None:

@@ -26,8 +26,8 @@ class Goal:
 class GoalServer:
     """Every goal is accepted, because only a result can say what was wrong with it."""
 
-    def __init__(self, node: StackNode, arrived: Callable[[], None]) -> None:
-        self._node, self._arrived = node, arrived
+    def __init__(self, node: StackNode, objection: Callable[[Any], str], arrived: Callable[[], None]) -> None:
+        self._node, self._objection, self._arrived = node, objection, arrived
         self.goal: Goal | None = None
         self._server = ActionServer(
             node,
@@ -54,6 +54,9 @@ class GoalServer:
             self._node.executor.wake()
 
     async def _execute(self, handle: Any) -> Any:
+        if objection := self._objection(handle.request):  # which leaves a goal in progress alone
+            handle.abort()
+            return ReachGoal.Result(message=objection)
         self.end(False, "A newer goal has replaced this one.")
         self.goal = goal = Goal(handle)
         self._arrived()

@@ -1,13 +1,14 @@
 """A stack as `ros2 launch` wants it. Only the launch files import this."""
 
-from difflib import get_close_matches
+import sys
+from itertools import dropwhile
 from typing import Any
 
 from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 
 from anticipatory_learning.errors import unknown
-from anticipatory_learning.ros.stacks import ARGUMENTS, EXIT_PATIENCE, Stack, prepare
+from anticipatory_learning.ros.stacks import ARGUMENTS, Stack, prepare
 from launch import LaunchDescription
 
 _running: list[Stack] = []  # keeps each run directory's lock for as long as the launch lasts
@@ -23,9 +24,10 @@ def describe(name: str) -> LaunchDescription:
 
 def _nodes(context: Any, name: str) -> list[Any]:
     given = context.launch_configurations
-    # An including launch file has arguments of its own, so only near misses count as mistakes.
-    for key in given.keys() - ARGUMENTS.keys():
-        if get_close_matches(key, ARGUMENTS, cutoff=0.85):
+    # A launch file that includes ours has arguments of its own, so only those typed after ours can be mistakes.
+    typed = dropwhile(lambda word: not word.endswith(f"{name}.launch.py"), sys.argv)
+    for key, separator, _ in (word.partition(":=") for word in typed):
+        if separator and key not in ARGUMENTS:
             raise unknown("argument", key, ARGUMENTS)
     stack = prepare(name, {key: given[key] for key in ARGUMENTS})
     _running.append(stack)
@@ -36,7 +38,7 @@ def _nodes(context: Any, name: str) -> list[Any]:
             arguments=program.arguments,
             additional_env=stack.environment,
             output="screen",
-            sigterm_timeout=str(EXIT_PATIENCE),
+            sigterm_timeout=str(stack.exit_patience),
             on_exit=_shut_down if program.essential else None,
         )
         for program in stack.programs

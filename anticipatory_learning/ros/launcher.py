@@ -9,7 +9,7 @@ from typing import IO
 
 from anticipatory_learning.errors import AnticipateError
 from anticipatory_learning.ros.isolation import PACKAGE
-from anticipatory_learning.ros.stacks import EXIT_PATIENCE, Stack
+from anticipatory_learning.ros.stacks import Stack
 
 
 class NodeEnded(AnticipateError):
@@ -49,7 +49,7 @@ class RunningStack:
     def __exit__(self, *_: object) -> None:
         for process in self.processes.values():
             process.terminate()
-        deadline = time.monotonic() + EXIT_PATIENCE
+        deadline = time.monotonic() + self.stack.exit_patience
         for process in self.processes.values():
             while process.poll() is None:
                 try:
@@ -57,5 +57,5 @@ class RunningStack:
                 except subprocess.TimeoutExpired:
                     process.kill()
                 except KeyboardInterrupt:
-                    continue  # an impatient second Ctrl-C must not leave the arm in mid-air
+                    continue  # the driver has had it too, and is stopping the arm
         self.stack.run.release()

@@ -4,7 +4,7 @@ import ctypes
 import os
 import signal
 import sys
-import threading
+import time
 from collections.abc import Callable
 from dataclasses import fields
 from typing import Any, TypeVar
@@ -29,7 +29,8 @@ LATCHED_STREAM = QoSProfile(depth=20, durability=DurabilityPolicy.TRANSIENT_LOCA
 """For a subscriber that must see every change, where LATCHED would keep only the last."""
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 _PR_SET_PDEATHSIG = 1
-_stop_requested = threading.Event()
+_DOUBLE_DELIVERY = 0.3  # s; a terminal and a launcher may both pass on the same Ctrl-C
+_signals: list[tuple[int, float]] = []
 
 
 class StackNode(Node):
@@ -54,7 +55,7 @@ class StackNode(Node):
 
     @property
     def stopping(self) -> bool:
-        return _stop_requested.is_set()
+        return bool(_signals)
 
     def settings(self, group: type[S]) -> S:
         return group.pick(self._values)
@@ -78,10 +79,15 @@ class StackNode(Node):
         """Runs however the node ends."""
 
 
+def interrupted_again() -> bool:
+    """Whether Ctrl-C has been pressed since the node was told to end."""
+    return any(number == signal.SIGINT and at - _signals[0][1] > _DOUBLE_DELIVERY for number, at in _signals)
+
+
 def run_node(make: Callable[[], StackNode]) -> int:
     node: StackNode | None = None
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: _stop_requested.set())
+        signal.signal(number, lambda received, _: _signals.append((received, time.monotonic())))
     if launcher := os.environ.get(LAUNCHER_VARIABLE):
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
         if os.getppid() != int(launcher):  # it died before that call

@@ -1,8 +1,8 @@
 """Which parameters each node has, and reading a user's parameter file. This needs no ROS."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, fields
-from pathlib import Path
 from typing import Any
 
 import yaml
@@ -12,7 +12,7 @@ from anticipatory_learning.devices.settings import ArmSettings, MotionSettings
 from anticipatory_learning.errors import InputError, unknown
 from anticipatory_learning.rules.settings import LearningSettings, RuleSettings
 from anticipatory_learning.safety.settings import SafetySettings
-from anticipatory_learning.settings import Settings, convert, setting
+from anticipatory_learning.settings import Settings, convert, setting, user_path
 from anticipatory_learning.storage.run_directory import RunSettings
 from anticipatory_learning.table import Table
 from anticipatory_learning.vision.settings import CameraSettings, VisionSettings
@@ -38,13 +38,14 @@ class EmulatorSettings(Settings):
 _COMMON = (RunSettings, NodeSettings, Table)
 NODE_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
     "arm_simulator": (*_COMMON, RigSettings, EmulatorSettings, MotionSettings),
-    "arm_driver": (*_COMMON, ArmSettings, MotionSettings),
+    "arm_driver": (*_COMMON, ArmSettings, MotionSettings, SafetySettings),
     "watchdog": (*_COMMON, SafetySettings),
     "executor": (*_COMMON, ExecutorSettings, MotionSettings, CameraSettings),
     "grid_vision": (*_COMMON, VisionSettings, CameraSettings),
     "rule_learner": (*_COMMON, RuleSettings, LearningSettings),
 }
-_MUST_AGREE = {described.name for group in (Table, MotionSettings, CameraSettings) for described in fields(group)}
+_SHARED = (Table, MotionSettings, CameraSettings, SafetySettings)
+_MUST_AGREE = {described.name for group in _SHARED for described in fields(group)}
 
 
 def fields_of(node: str) -> dict[str, Field[Any]]:
@@ -52,9 +53,9 @@ def fields_of(node: str) -> dict[str, Field[Any]]:
     return {described.name: described for name in nodes for group in NODE_SETTINGS[name] for described in fields(group)}
 
 
-def read_parameter_file(file: str) -> Parameters:
-    """An ordinary ROS 2 parameter file, checked and converted."""
-    path = Path(file).expanduser()
+def read_parameter_file(file: str, namespace: str = "/") -> Parameters:
+    """An ordinary ROS 2 parameter file, checked and converted. Sections for other namespaces are left out."""
+    path = user_path(file)
     try:
         if path.stat().st_size > _LARGEST_FILE:
             raise InputError(f"{path} is larger than 1 MB, so it is no parameter file.")
@@ -68,7 +69,7 @@ def read_parameter_file(file: str) -> Parameters:
         ) from error
     parameters: Parameters = {}
     try:
-        _collect(root, [], parameters)
+        _collect(root, [], namespace, parameters)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return parameters
@@ -90,17 +91,25 @@ def _plain(node: yaml.Node, depth: int = 0) -> Any:
     return [_plain(item, depth + 1) for item in node.value]
 
 
-def _collect(node: yaml.Node | None, path: list[str], parameters: Parameters) -> None:
+def _collect(node: yaml.Node | None, path: list[str], namespace: str, parameters: Parameters) -> None:
     for key, child in _entries(node):
         if key == "ros__parameters" and path:
-            name = path[-1].rsplit("/", 1)[-1]
-            _store(EVERY_NODE if name in ("*", "**") else name, child, parameters)
+            *scope, name = "/".join(path).replace("//", "/").strip("/").split("/")
+            ours = _applies([*scope, "**"] if name == "**" else scope, namespace)
+            _store(EVERY_NODE if name in ("*", "**") else name, child, parameters if ours else {})
         elif isinstance(child, yaml.MappingNode) and len(path) < 8:
             if path and key not in NODE_SETTINGS and "param" in key:
                 raise unknown("key", key, ["ros__parameters"])
-            _collect(child, [*path, key], parameters)
+            _collect(child, [*path, key], namespace, parameters)
         elif child.value != "" or key in fields_of(EVERY_NODE):
             raise InputError(f"{key} must stand under a node's name (or /**) and then 'ros__parameters:'.")
+
+
+def _applies(scope: list[str], namespace: str) -> bool:
+    """A bare node name means that node in any namespace."""
+    wildcards = {"**": "(/[^/]+)*", "*": "/[^/]+"}
+    pattern = "".join(wildcards.get(part) or "/" + re.escape(part) for part in scope or ["**"])
+    return re.fullmatch(pattern, namespace.rstrip("/")) is not None
 
 
 def _store(node: str, entries: yaml.Node, parameters: Parameters) -> None:
@@ -115,7 +124,7 @@ def _store(node: str, entries: yaml.Node, parameters: Parameters) -> None:
             if homes:
                 raise InputError(f"{name} is no parameter of {node}: move it under {homes[0]}.")
             raise unknown(f"{node} parameter" if node != EVERY_NODE else "parameter", name, known)
-        # The nodes must agree on the table and on how the arm moves, wherever the user wrote it.
+        # The nodes must agree on these, wherever the user wrote it.
         values = parameters.setdefault(EVERY_NODE if name in _MUST_AGREE else node, {})
         value = convert(known[name], _plain(child))
         if values.setdefault(name, value) != value:

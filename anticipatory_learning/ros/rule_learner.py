@@ -39,7 +39,7 @@ class RuleLearnerNode(StackNode):
         self.create_subscription(msg.Situation, "situation", self._consider, LATCHED)
         self.create_service(srv.Predict, "predict", self._predict)
         self.create_service(srv.Plan, "plan", self._plan)
-        self._goals = GoalServer(self, self._goal_arrived)
+        self._goals = GoalServer(self, self._objection, self._goal_arrived)
         self.every(0.2, self._look_around)
 
     def close(self) -> None:
@@ -64,11 +64,16 @@ class RuleLearnerNode(StackNode):
                 )
         self._decide()
 
+    def _objection(self, request: Any) -> str:
+        try:
+            if self._percept:
+                percepts.goal_of(self._percept, request.colour, request.x, request.y)
+        except InputError as error:
+            return str(error)
+        return ""
+
     def _goal_arrived(self) -> None:
         self._news_at = time.monotonic()
-        goal = self._goals.goal
-        if goal and self._apprentice and self._percept:
-            self._pursuit_of(goal, self._apprentice, self._percept)  # a bad goal is refused even in mid-step
         self._decide()
 
     def _decide(self) -> None:
@@ -81,7 +86,8 @@ class RuleLearnerNode(StackNode):
                 self._pursued[0].taken()
                 apprentice.count_goal_action()
             self._pursued = None
-            action = self._pursue(apprentice, percept) if self._goals.goal else self._explore(apprentice, percept)
+            goal = self._goals.goal
+            action = self._pursue(goal, apprentice, percept) if goal else self._explore(apprentice, percept)
             if action is not None:
                 self._answered = situation.turn
                 self._choices.publish(msg.NextAction(turn=situation.turn, action=action))
@@ -96,25 +102,14 @@ class RuleLearnerNode(StackNode):
         action = apprentice.learner.act(percepts.observation_of(percept))
         return None if apprentice.learner.finished else action
 
-    def _pursuit_of(self, goal: Goal, apprentice: Apprentice, percept: Percept) -> Pursuit | None:
-        if goal.pursuit is None:
-            request = goal.handle.request
-            try:
-                wanted = percepts.goal_of(percept, request.colour, request.x, request.y)
-                goal.pursuit = Pursuit(apprentice.learner, wanted, self._settings.most_replans)
-            except InputError as error:
-                self._goals.end(False, str(error))
-        return goal.pursuit
-
-    def _pursue(self, apprentice: Apprentice, percept: Percept) -> int | None:
-        goal = self._goals.goal
-        if not goal or not (pursuit := self._pursuit_of(goal, apprentice, percept)):
-            return None
+    def _pursue(self, goal: Goal, apprentice: Apprentice, percept: Percept) -> int | None:
         request = goal.handle.request
         try:
+            wanted = percepts.goal_of(percept, request.colour, request.x, request.y)
+            goal.pursuit = pursuit = goal.pursuit or Pursuit(apprentice.learner, wanted, self._settings.most_replans)
             action = pursuit.next_action(percepts.observation_of(percept))
-        except NoRoute as error:
-            self._goals.end(False, f"Cannot bring {request.colour} to ({request.x}, {request.y}). {error}")
+        except (InputError, NoRoute) as error:
+            self._goals.end(False, str(error))
             return None
         if action is None:
             self._goals.end(True, f"The {request.colour} thing is at ({request.x}, {request.y}).")

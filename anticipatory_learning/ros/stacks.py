@@ -24,15 +24,13 @@ from anticipatory_learning.ros.parameters import (
     for_node,
     read_parameter_file,
 )
-from anticipatory_learning.settings import Settings, setting
+from anticipatory_learning.settings import Settings, setting, user_path
 from anticipatory_learning.storage.documents import FORMAT, write_atomically
 from anticipatory_learning.storage.run_directory import RunDirectory
 from anticipatory_learning.table import Table
 from anticipatory_learning.worlds.rig_settings import SIMULATED_CALIBRATION, RigSettings
 
 STACKS = ("eye_hand",)
-EXIT_PATIENCE = 20
-"""Seconds that the nodes get to park the arm before they are killed."""
 _LOG_LEVELS = ("debug", "info", "warn", "error", "fatal")
 # A simulation that waits for a busy machine must not be taken for a broken link.
 _LOCKSTEP_PATIENCE = {
@@ -80,6 +78,8 @@ class Stack(NamedTuple):
     environment: dict[str, str]
     run: RunDirectory
     namespace: str
+    exit_patience: float
+    """Seconds that the nodes get to park the arm before they are killed."""
 
 
 def prepare(name: str, given: Mapping[str, str], extra: Parameters | None = None) -> Stack:
@@ -96,7 +96,7 @@ def prepare(name: str, given: Mapping[str, str], extra: Parameters | None = None
     run = RunDirectory(
         arguments.run_dir or f"runs/{name}-{time.strftime('%Y%m%d-%H%M%S')}{namespace.rstrip('/').replace('/', '-')}"
     )
-    chosen = _from_file(arguments.params_file) if arguments.params_file else run.stored_parameters()
+    chosen = _from_file(arguments.params_file, namespace) if arguments.params_file else run.stored_parameters()
     for node, values in (extra or {}).items():
         chosen.setdefault(node, {}).update(values)
     if arguments.port:
@@ -104,10 +104,11 @@ def prepare(name: str, given: Mapping[str, str], extra: Parameters | None = None
     nodes = _node_parameters(arguments.sim, run, chosen)
     rig = {"stack": name, "sim": arguments.sim} | {key: nodes["grid_vision"][key] for key in ("rows", "columns")}
     rig["colours"] = list(nodes["grid_vision"]["colours"])
+    patience = MotionSettings.pick(nodes["arm_driver"]).parking_time
     try:
         if run.path.is_dir():
             run.claim("stack")
-            run.await_nodes(list(NODE_SETTINGS))
+            run.await_nodes(list(NODE_SETTINGS), patience)
         isolation.claim_namespace(namespace).close()
         run.check(rig)
         _check_rig(arguments.sim, nodes)
@@ -124,17 +125,15 @@ def prepare(name: str, given: Mapping[str, str], extra: Parameters | None = None
     if arguments.rviz:
         programs.append(Program("rviz2", "rviz2", ["-d", str(isolation.config_file(f"{name}.rviz")), *common], False))
     environment = isolation.environment(arguments.network) | {isolation.LAUNCHER_VARIABLE: str(os.getpid())}
-    return Stack(programs, environment, run, namespace)
+    return Stack(programs, environment, run, namespace, patience)
 
 
-def _from_file(file: str) -> Parameters:
+def _from_file(file: str, namespace: str) -> Parameters:
     """A calibration named in the file is found beside it, wherever the stack is started."""
-    parameters = read_parameter_file(file)
+    parameters = read_parameter_file(file, namespace)
     for values in parameters.values():
         if values.get("calibration"):
-            values["calibration"] = str(
-                Path(file).expanduser().absolute().parent / Path(values["calibration"]).expanduser()
-            )
+            values["calibration"] = str(user_path(file).absolute().parent / user_path(values["calibration"]))
     return parameters
 
 

@@ -32,7 +32,8 @@ def evolve(fitness: Fitness, population: list[Genes], mates: list[Genes], latest
             admit([with_exceptions(fitness, parent, fitness.changes)])
             seed = parent.hits.bit_length() - 1
             admit(offspring(fitness, parent.genes, seed, fitness.changes))
-            admit(offspring(fitness, _bare(parent.genes), seed, fitness.changes))
+            change = parent.rows.explained(parent.record, 1 << seed).bit_length() - 1
+            admit(_explanations(fitness, change, fitness.changes, [], []))
     tried = 0
     while True:
         survivors = _select(fitness, list(pool.values()))
@@ -44,10 +45,6 @@ def evolve(fitness: Fitness, population: list[Genes], mates: list[Genes], latest
             admit(_explanations(fitness, change, unexplained, incumbents, mates))
     incumbents = _trimmed(fitness, incumbents)
     return by_reliability(incumbents if fitness.total(incumbents) <= fitness.total(survivors) else survivors)
-
-
-def _bare(genes: Genes) -> Genes:
-    return genes._replace(tests=frozenset(), exceptions=frozenset())
 
 
 def _newest_first(fitness: Fitness, changes: int) -> list[int]:

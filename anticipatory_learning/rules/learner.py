@@ -7,7 +7,6 @@ from collections import deque
 from collections.abc import Mapping
 from dataclasses import asdict
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from gymnasium import spaces
@@ -23,6 +22,7 @@ from anticipatory_learning.rules.rule import Rule
 from anticipatory_learning.rules.settings import RuleSettings
 from anticipatory_learning.rules.state import ENDED, State
 from anticipatory_learning.rules.wording import Wording
+from anticipatory_learning.settings import user_path
 from anticipatory_learning.storage.documents import read_document, write_document
 from anticipatory_learning.storage.run_directory import RULE_MODEL
 
@@ -182,14 +182,14 @@ class RuleLearner:
             "latest": self._latest and saving.state_as_json(self._latest),
             "knowledge": saving.as_json(self._knowledge),
         }
-        write_document(Path(path).expanduser(), RULE_MODEL, content, compressed=True)
+        write_document(user_path(path), RULE_MODEL, content, compressed=True)
 
     @classmethod
     def load(cls, path: str | PathLike[str], **settings: Any) -> "RuleLearner":
         """Any settings given replace the saved ones."""
         learner = cls.__new__(cls)
         RuleSettings(**settings)
-        with read_document(Path(path).expanduser(), RULE_MODEL, compressed=True) as content:
+        with read_document(user_path(path), RULE_MODEL, compressed=True) as content:
             merged = RuleSettings(**content["settings"] | settings)
             learner._begin(
                 content["space"], range(*content["actions"]), merged, content["names"], dict(content["mask"])

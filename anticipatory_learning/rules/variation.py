@@ -135,10 +135,10 @@ def _polished(fitness: Fitness, candidate: Candidate, wanted: int) -> Candidate:
         candidate = _generalised(fitness, candidate, wanted)
         if candidate.hits == before.hits:
             break
-    if fitness.is_flag and candidate.genes.anchor and candidate.hits.bit_count() < ENOUGH_WARNINGS:
-        if not any(kind in (kinds.NEAR, kinds.PLACE) for kind, _, _ in candidate.genes.tests):
-            place = [test for test in rows.facts[candidate.hits.bit_length() - 1] if test[0] == kinds.PLACE]
-            candidate = _varied(fitness, candidate, tests=candidate.genes.tests.union(place))
+    located = any(kind in (kinds.NEAR, kinds.PLACE) for kind, _, _ in candidate.genes.tests)
+    if fitness.is_flag and not located and candidate.hits.bit_count() < ENOUGH_WARNINGS:
+        place = [test for test in rows.facts[candidate.hits.bit_length() - 1] if test[0] == kinds.PLACE]
+        candidate = _varied(fitness, candidate, tests=candidate.genes.tests.union(place))
     return candidate
 
 

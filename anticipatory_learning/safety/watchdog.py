@@ -14,7 +14,7 @@ from anticipatory_learning.safety.pain import Pain, Reflex
 from anticipatory_learning.safety.settings import SafetySettings
 from anticipatory_learning.safety.stall import StallDetector
 
-_STALL_MEMORY = 60.0
+_STALL_MEMORY, _LONGEST_OUTAGE = 60.0, 1.0  # s
 _READINGS_TO_BELIEVE = 3  # servos do report the odd wild value
 _RESUME = "run `anticipate resume` to carry on"
 _STOPPED = Pain(0, "stop", "", f"Stopped on request: {_RESUME}.", Reflex.HOLD, latched=True)
@@ -34,6 +34,7 @@ class Watchdog:
         self.latch = latch
         self.motors: MotorState | None = None
         self._heard = np.full(len(NAMES), -math.inf)
+        self._all_answered = math.inf
         self._recent: deque[MotorState] = deque(maxlen=_READINGS_TO_BELIEVE)
         self._stall_detector = StallDetector(settings)
         self._stall_times: deque[float] = deque(maxlen=settings.stalls_to_latch)
@@ -45,6 +46,7 @@ class Watchdog:
         self.motors = motors
         self._heard[~np.isnan(motors.position)] = self._steady_clock()
         self._recent.append(motors)
+        self._judge_outage(motors)
         self._judge_stall(motors)
         if len(self._recent) == _READINGS_TO_BELIEVE:
             self._judge_heat()
@@ -74,6 +76,14 @@ class Watchdog:
         joint = "" if silent.all() else NAMES[int(silent.argmax())]
         text = f"No telemetry from {joint or 'the arm'}: check the driver, the power supply and the cables."
         return Pain(0, "stale", joint, text, Reflex.HOLD)
+
+    def _judge_outage(self, motors: MotorState) -> None:
+        """Somebody may have cut the power to stop the arm, and must not be surprised when it returns."""
+        if not np.isnan(motors.position).any():
+            self._all_answered = motors.time
+        elif motors.time - self._all_answered > _LONGEST_OUTAGE and not self.latch:
+            text = f"A servo stopped answering: check the power supply and the cables, then {_RESUME}."
+            self.latch = Pain(0, "stale", "", text, Reflex.HOLD, latched=True)
 
     def _judge_stall(self, motors: MotorState) -> None:
         joint = self._stall_detector.stalled(motors)

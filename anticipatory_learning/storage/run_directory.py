@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import IO, Any
 
 from anticipatory_learning.errors import StorageError
-from anticipatory_learning.settings import Settings, setting
+from anticipatory_learning.settings import Settings, setting, user_path
 from anticipatory_learning.storage.documents import damaged, read_document, write_document
 from anticipatory_learning.storage.journal import Journal
 
 RUN, RULE_MODEL, LATCH, SIMULATOR = "run description", "rule model", "watchdog latch", "simulator state"
-_PARKING_TIME = 20.0
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,11 @@ class RunDirectory:
     """Locks are the kernel's, so they end with their process however it dies."""
 
     def __init__(self, path: str | Path) -> None:
-        self.path = Path(path).expanduser().absolute()
+        self.path = user_path(path).absolute()
+        try:
+            self.path.is_dir()
+        except OSError as error:
+            raise self._unusable(error) from error
         self.description = self.path / "run.json"
         self.parameters = self.path / "parameters.yaml"
         self.journal = self.path / "experiences.sqlite"
@@ -43,7 +46,7 @@ class RunDirectory:
             (self.path / ".locks").mkdir(parents=True, exist_ok=True)
             lock = (self.path / ".locks" / owner).open("a")
         except OSError as error:
-            raise StorageError(f"Cannot use {self.path} as run_dir ({error.strerror}): choose another.") from error
+            raise self._unusable(error) from error
         deadline = time.monotonic() + patience
         while True:
             try:
@@ -62,11 +65,11 @@ class RunDirectory:
         while self._locks:
             self._locks.pop().close()
 
-    def await_nodes(self, names: list[str]) -> None:
+    def await_nodes(self, names: list[str], patience: float) -> None:
         """The nodes of a stack that was just killed may still be parking the arm."""
         visitor = RunDirectory(self.path)
         for name in names:
-            visitor.claim(name, _PARKING_TIME)
+            visitor.claim(name, patience)
             visitor.release()
 
     def stored_parameters(self) -> dict[str, dict[str, Any]]:
@@ -100,6 +103,9 @@ class RunDirectory:
 
     def describe(self, rig: Mapping[str, Any], parameters: Mapping[str, Any]) -> None:
         write_document(self.description, RUN, {"rig": rig, "parameters": parameters})
+
+    def _unusable(self, error: OSError) -> StorageError:
+        return StorageError(f"Cannot use {self.path} as run_dir ({error.strerror}): choose another.")
 
     def _check_experiences(self) -> None:
         count = 0

@@ -118,7 +118,7 @@ class EmulatedBus:
             return []
         address, count = data[:2]
         if code == Instruction.SYNC_READ and everyone:
-            self.polls += address == sts3215.POSITION.address
+            self.polls += address <= sts3215.POSITION.address < address + count
             return [_reply(by_id[number], address, count) for number in data[2:] if number in by_id]
         if code == Instruction.READ and not everyone:
             return [_reply(servo, address, count) for servo in addressed]

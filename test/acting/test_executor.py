@@ -100,3 +100,12 @@ def test_a_block_moved_by_someone_between_steps_is_no_result_of_an_action(robot)
     for _ in range(20):
         robot.tick()
     assert seen(robot.step(EAST).before)["blue"] == (3, 4)
+
+
+def test_an_arm_that_cannot_get_to_its_cell_says_so_and_stops_trying(robot):
+    robot.command = lambda trajectory: sent.append(trajectory) or -1
+    sent = []
+    robot.executor.choose(EAST)
+    for _ in range(1500):
+        robot.tick()
+    assert (len(sent), "cannot get above its cell" in robot.waiting_for) == (4, True)

@@ -14,6 +14,7 @@ from anticipatory_learning.devices.settings import ArmSettings, MotionSettings
 from anticipatory_learning.devices.trajectory import Trajectory
 from anticipatory_learning.errors import DeviceError
 from anticipatory_learning.safety.pain import Pain, Reflex
+from anticipatory_learning.safety.settings import SafetySettings
 from anticipatory_learning.table import Table
 from anticipatory_learning.worlds.pseudo_terminal import PseudoTerminal
 from anticipatory_learning.worlds.rig import Rig
@@ -67,7 +68,7 @@ def test_an_unconfirmed_arm_is_never_written_to(rig):
     arm = connect(rig, confirmed=False)
     swing(arm)
     run(rig, arm, 20)
-    park_for_exit(arm, Pain(), lambda _: rig.advance())
+    park_for_exit(arm, Pain(), SafetySettings(), lambda _: rig.advance())
     assert [bytes(servo.table[:56]) for servo in rig.bus.servos] == settings_before
 
 
@@ -96,7 +97,7 @@ def test_a_still_arm_is_sent_no_goals(robot):
 def test_parking_puts_the_block_down_and_ends_with_the_torque_off_and_nothing_falling(robot):
     for action in [*TO_THE_BLOCK, GRIP, 0]:
         robot.step(action)
-    assert park_for_exit(robot.arm, Pain(), lambda _: robot.rig.advance()) == ""
+    assert park_for_exit(robot.arm, Pain(), SafetySettings(), lambda _: robot.rig.advance()) == ""
     parked = so101.tip(robot.rig.data.qpos)
     run(robot.rig, robot.arm, 100)
     assert torques(robot.rig) == [0] * 6
@@ -107,15 +108,53 @@ def test_parking_puts_the_block_down_and_ends_with_the_torque_off_and_nothing_fa
 
 def test_an_arm_that_is_blocked_on_its_way_to_park_holds(robot):
     robot.rig.model.dof_frictionloss[so101.PAN] = 50
-    assert "shoulder_pan is blocked" in park_for_exit(robot.arm, Pain(), lambda _: robot.rig.advance())
+    assert "shoulder_pan is blocked" in park_for_exit(
+        robot.arm, Pain(), SafetySettings(), lambda _: robot.rig.advance()
+    )
     assert torques(robot.rig) == [1] * 6
 
 
 def test_a_stopped_arm_does_not_move_at_exit(robot):
     before = robot.rig.data.qpos.copy()
-    assert "not parked" in park_for_exit(robot.arm, Pain(latched=True), lambda _: robot.rig.advance())
+    assert "not parked" in park_for_exit(robot.arm, Pain(latched=True), SafetySettings(), lambda _: robot.rig.advance())
     run(robot.rig, robot.arm, 50)
     assert robot.rig.data.qpos == pytest.approx(before, abs=0.02)
+
+
+def test_parking_can_be_called_off(robot):
+    deadline = robot.rig.time + 0.5
+    warning = park_for_exit(
+        robot.arm, Pain(), SafetySettings(), lambda _: robot.rig.advance(), lambda: robot.rig.time > deadline
+    )
+    poses = run(robot.rig, robot.arm, 50)
+    assert "not parked" in warning
+    assert np.abs(poses[-1] - poses[10]).max() < 0.02
+
+
+def test_a_lost_torque_off_is_sent_again(robot):
+    answer, robot.rig.bus.answer = robot.rig.bus.answer, lambda data: b""
+    robot.arm.obey(Reflex.RELAX)
+    robot.rig.bus.answer = answer
+    assert torques(robot.rig) == [1] * 6
+    run(robot.rig, robot.arm, 1)
+    assert torques(robot.rig) == [0] * 6
+
+
+def test_after_a_power_cut_the_arm_waits_to_be_resumed_and_starts_without_a_jump(robot):
+    for servo in robot.rig.bus.servos:
+        servo[sts3215.TORQUE], servo[sts3215.SPEED_LIMIT], servo[sts3215.OUTPUT_LIMIT] = 0, 0, 1000
+    answer, robot.rig.bus.answer = robot.rig.bus.answer, lambda data: b""
+    for _ in range(100):
+        robot.tick()
+    robot.rig.bus.answer = answer
+    for _ in range(100):
+        robot.tick()
+    assert (torques(robot.rig), robot.watchdog.pain.latched) == ([0] * 6, True)
+    robot.watchdog.resume()
+    for _ in range(200):
+        robot.tick()
+        assert np.abs(robot.rig.data.qvel[:6]).max() < 1.6 * MotionSettings().joint_speed
+    assert robot.step(1).completed
 
 
 def test_a_new_driver_keeps_hold_of_the_block(robot):

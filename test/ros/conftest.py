@@ -62,7 +62,9 @@ class Started:
         )
         rows = [line.split() for line in listing.stdout.splitlines()]
         return {
-            row[4].rsplit(".")[-1]: int(row[0]) for row in rows if row[1][0] != "Z" and int(row[0]) != self.process.pid
+            "".join(row[4:5]).rsplit(".")[-1]: int(row[0])
+            for row in rows
+            if row[1][0] != "Z" and int(row[0]) != self.process.pid
         }
 
     def signal_all(self, number):

@@ -36,9 +36,17 @@ def test_lists_may_mix_number_forms_and_hold_pairs(read):
     assert corners == (1, 2.5, 300, 4, 5, 6, 7, 8)
 
 
-@pytest.mark.parametrize("node", ["/**", "arm_driver", "/arm_driver", "/**/arm_driver", "/left/arm_driver"])
+@pytest.mark.parametrize("node", ["/**", "arm_driver", "/arm_driver", "/**/arm_driver"])
 def test_a_node_may_be_named_in_any_of_the_usual_ways(read, node):
     assert read(under(node, "confirmed: Yes"))["confirmed"] is True
+
+
+def test_one_file_may_describe_two_robots(tmp_path):
+    path = tmp_path / "lab.yaml"
+    path.write_text(under("/left/arm_driver", "confirmed: true") + under("/right/**", "output: 0.3"))
+    assert read_parameter_file(str(path), "/left") == {"arm_driver": {"confirmed": True}}
+    assert read_parameter_file(str(path), "/right") == {"/**": {"output": 0.3}}
+    assert read_parameter_file(str(path), "/") == {}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -81,6 +81,7 @@ def test_it_learns_from_nothing_then_predicts_plans_and_delivers(start, connect,
     assert outcome.result().status == GoalStatus.STATUS_CANCELED
 
     handle = client.send_goal("blue", 3, 1)
+    assert not client.result(client.send_goal("bleu", 0, 0)).reached
     assert client.result(handle).reached
     assert client.block_rests_at("blue", 3, 1)
     assert stack.signal_all(signal.SIGINT) == 0
