@@ -34,4 +34,6 @@ sections = {}
 for group in dict.fromkeys(group for groups in NODE_SETTINGS.values() for group in groups):
     nodes = [node for node, groups in NODE_SETTINGS.items() if group in groups]
     sections.setdefault("Every node" if len(nodes) == len(NODE_SETTINGS) else ", ".join(nodes), []).append(group)
-print(INTRODUCTION + table("Launch arguments", [Arguments]), *(table(*section) for section in sections.items()), sep="\n")
+print(
+    INTRODUCTION + table("Launch arguments", [Arguments]), *(table(*section) for section in sections.items()), sep="\n"
+)

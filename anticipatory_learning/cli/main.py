@@ -34,6 +34,17 @@ def _parser() -> argparse.ArgumentParser:
     demo = command("demo", "demo", "Learn from nothing in simulation, then deliver the block.")
     demo.add_argument("--seed", type=int, default=0)
     demo.add_argument("--actions", type=int, default=200, help="the most learning actions (default: %(default)s)")
+    learn = command("learn", "learn", "Learn a world's rules in one process, without ROS.")
+    learn.add_argument(
+        "world", help="eye_hand, rig, crates, key_door, ice, patrol, painter, safe, hanoi, or a Gymnasium id"
+    )
+    learn.add_argument("options", nargs="*", metavar="name=value", help="the world's own options, such as size=9")
+    learn.add_argument("--steps", type=int, default=5000, help="the most steps (default: %(default)s)")
+    learn.add_argument("--seed", type=int, default=0)
+    learn.add_argument("--model", metavar="FILE", help="save the model here; if it exists, carry on from it")
+    learn.add_argument("--pain-below", type=float, default=float("-inf"), metavar="REWARD", help="a lower reward hurts")
+    learn.add_argument("--keep-going", action="store_true", help="go on training when nothing is left to try")
+    learn.add_argument("--all-rules", action="store_true", help="list every rule")
     goal = command("goal", "remote", "Bring the thing of a colour to a cell.")
     goal.add_argument("colour", help="such as blue")
     goal.add_argument("x", type=int, help="column, from 0 at the camera's left")

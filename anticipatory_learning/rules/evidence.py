@@ -4,6 +4,7 @@ A row is a sample seen from one thing; its bit is `thing * capacity + slot`. A c
 variable in a sample; its bit is `ordinal * capacity + slot`, counted within its subject.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -49,6 +50,7 @@ class Rows:
         self._samples_seen = 0
         self._records: dict[Result, Record] = {}
         self._rows: list[tuple[int, int, int]] = []
+        self.everything = 0
         self.facts: dict[int, list[Test]] = {}
         self.where: dict[Test, int] = {}
         self.changed: dict[tuple[int, int], int] = {}
@@ -59,11 +61,17 @@ class Rows:
         for slot in range(self._samples_seen, len(evidence.samples)):
             state = evidence.samples[slot].before
             variables = [variable for group in evidence.changes[slot].values() for variable in group]
-            for thing, place in enumerate(self.places_in(state)):
+            for thing, place in enumerate(kinds.anchors(state, self.anchor)):
                 row = thing * evidence.capacity + slot
                 bit = 1 << row
+                self.everything |= bit
                 self._rows.append((thing, slot, place))
                 self.facts[row] = facts = evidence.facts(state, self.anchor, place)
+                if self.anchor:
+                    entered = self._entered(slot, place)
+                    facts.append((kinds.ENTERS, 0, entered))
+                    if entered != OUTSIDE:
+                        self.changed[kinds.ENTERS, 0] = self.changed.get((kinds.ENTERS, 0), 0) | bit
                 for test in facts:
                     self.where[test] = self.where.get(test, 0) | bit
                 for variable in variables:
@@ -72,8 +80,16 @@ class Rows:
                         self.changed[key] = self.changed.get(key, 0) | bit
         self._samples_seen = len(evidence.samples)
 
-    def places_in(self, state: State) -> list[int]:
-        return [0] if self.anchor == NO_ANCHOR else places(state[0], self.anchor)
+    def _entered(self, slot: int, place: int) -> int:
+        (before, after, _), width = self._evidence.samples[slot], self._evidence.layout.width
+        arrivals = [cell for cell in self._evidence.changes[slot].get(self.anchor, ()) if after[0][cell]]
+        if after[0][place] == self.anchor or not arrivals:
+            return OUTSIDE
+        return before[0][min(arrivals, key=lambda cell: math.dist(divmod(cell, width), divmod(place, width)))]
+
+    def usable(self, row: int, result: Result) -> list[Test]:
+        """The row's facts, but for where the anchor goes if that is the very thing to be foreseen."""
+        return self.facts[row][:-1] if self.anchor and result.subject == self.anchor else self.facts[row]
 
     def record(self, result: Result) -> Record:
         record = self._records.get(result) or self._records.setdefault(result, Record())
@@ -82,8 +98,11 @@ class Rows:
             before, after, _ = evidence.samples[slot]
             if write := result.write(evidence.layout, before, place):
                 bit = 1 << thing * evidence.capacity + slot
+                held = result.held(after, place, write)
+                if held and not result.vacates and evidence.plainly_moved(slot, result.subject):
+                    continue
                 record.possible |= bit
-                if result.held(after, place, write):
+                if held:
                     record.held |= bit
                     for ordinal, variable in enumerate(evidence.changes[slot][result.subject]):
                         if variable == write[0] or (result.vacates and variable == place):
@@ -130,6 +149,8 @@ class Evidence:
     def replace(self, samples: list[Sample]) -> None:
         self.samples: list[Sample] = []
         self.changes: list[dict[Subject, list[Variable]]] = []
+        self._idle = 0
+        """The slots in which nothing changed."""
         self.changes_of: dict[Subject, int] = {}
         self.outcomes: dict[State, list[State]] = {}
         self._rows: dict[int, Rows] = {}
@@ -143,6 +164,7 @@ class Evidence:
             for ordinal in range(len(variables)):
                 bit = 1 << ordinal * self.capacity + len(self.samples)
                 self.changes_of[subject] = self.changes_of.get(subject, 0) | bit
+        self._idle |= (not found) << len(self.samples)
         self.samples.append(sample)
         self.changes.append(found)
         self.outcomes.setdefault(sample.before, []).append(sample.after)
@@ -170,6 +192,24 @@ class Evidence:
             found += [(k, 0, read(self.layout, state, place, k, 0)) for k in (kinds.PLACE, kinds.ROW, kinds.COLUMN)]
         return found
 
+    def guard(self) -> Test | None:
+        """The feature value under which the action has mostly done nothing, and has never done anything.
+
+        It is presumed to hold back every rule of the action.
+        """
+        if self.layout.grids:
+            return None
+        where = self.rows(NO_ANCHOR).where.items()
+        count, test = max(
+            ((rows.bit_count(), test) for test, rows in where if not rows & ~self._idle), default=(0, None)
+        )
+        return test if 2 * count > max(self._idle.bit_count(), 2) else None
+
+    def plainly_moved(self, slot: int, colour: Subject) -> bool:
+        """The only thing of its colour, now in another cell. That must be told as a movement, and no other way."""
+        before, after, _ = self.samples[slot]
+        return colour > 0 and before[0].count(colour) == after[0].count(colour) == 1
+
     def descriptions(self, subject: Subject, change: int) -> Iterator[tuple[int, Result]]:
         """Each anchor and result by which a change could be told. Evolution finds which one generalises."""
         ordinal, slot = divmod(change, self.capacity)
@@ -178,7 +218,7 @@ class Evidence:
         if variable < 0:
             old, new = before[1][~variable], after[1][~variable]
             results = [Result(kinds.SET, ~variable, new, subject)]
-            if self.layout.feature_sizes[~variable] > 2:
+            if self.layout.feature_sizes[~variable] > 3:
                 results.append(Result(kinds.ADD, ~variable, new - old, subject))
             anchors = [colour for colour in sorted(self._movable) if self.allowed(colour) and places(cells, colour)]
             if ~variable < self.layout.feature_count or not anchors:
@@ -193,6 +233,8 @@ class Evidence:
                 if arrival - source in self.layout.distances:
                     yield subject, Result(kinds.MOVE, arrival - source, subject, subject)
                 yield subject, Result(kinds.JUMP, arrival, subject, subject)
+        if self.plainly_moved(slot, subject):
+            return
         for offset in self.layout.distances:
             anchor = cells[variable - offset]
             if variable - offset in places(cells, anchor) and anchor not in (BACKGROUND, OUTSIDE):

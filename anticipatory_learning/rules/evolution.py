@@ -8,7 +8,7 @@ from itertools import islice
 from anticipatory_learning.rules.evidence import bits_of
 from anticipatory_learning.rules.fitness import Candidate, Fitness, by_reliability
 from anticipatory_learning.rules.rule import Genes
-from anticipatory_learning.rules.variation import offspring, with_exceptions
+from anticipatory_learning.rules.variation import offspring, polished, with_exceptions
 
 _NOISY_SEEDS = 3
 _MOST_PARENTS = 3
@@ -28,6 +28,10 @@ def evolve(fitness: Fitness, population: list[Genes], mates: list[Genes], latest
         pool.update((child.genes, child) for child in children if child.hits)
 
     for parent in incumbents:
+        if (parent.genes.anchor and parent.genes.tests) or (
+            fitness.guard and fitness.guard not in parent.genes.exceptions
+        ):
+            admit([polished(fitness, parent, fitness.changes)])
         if parent.misses & (-1 if fitness.exact else latest):
             admit([with_exceptions(fitness, parent, fitness.changes)])
             seed = parent.hits.bit_length() - 1
@@ -43,6 +47,17 @@ def evolve(fitness: Fitness, population: list[Genes], mates: list[Genes], latest
         for change in islice(_newest_first(fitness, unexplained & ~tried), 1 if fitness.exact else _NOISY_SEEDS):
             tried |= 1 << change
             admit(_explanations(fitness, change, unexplained, incumbents, mates))
+    # A broad rule may be left doing a small job that a simpler one would do.
+    known = len(pool)
+    once = shared = 0
+    for survivor in survivors:
+        once, shared = once | survivor.explains, shared | once & survivor.explains
+    for survivor in survivors:
+        own = survivor.explains & ~shared
+        if own and 2 * own.bit_count() < survivor.explains.bit_count():
+            admit(_explanations(fitness, own.bit_length() - 1, own, [], []))
+    if len(pool) > known:
+        survivors = min(survivors, _select(fitness, list(pool.values())), key=fitness.total)
     incumbents = _trimmed(fitness, incumbents)
     return by_reliability(incumbents if fitness.total(incumbents) <= fitness.total(survivors) else survivors)
 
@@ -69,7 +84,7 @@ def _explanations(
         if not (seeds := rows.explaining(record, 1 << change)):
             continue
         seed = seeds.bit_length() - 1
-        facts = frozenset(rows.facts[seed])
+        facts = frozenset(rows.usable(seed, result))
         newborn = Genes(anchor, frozenset(), frozenset(), result)
         relatives = [c.genes for c in incumbents if c.genes.anchor == anchor and c.genes.result == result]
         relatives.sort(key=lambda genes: len(genes.tests - facts))

@@ -1,52 +1,86 @@
 """Choosing what to try next: the untried or doubtful step that promises most surprise for its distance."""
 
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from itertools import islice
 
-from anticipatory_learning.rules import rule as kinds
+from anticipatory_learning.rules.combinations import Combinations
 from anticipatory_learning.rules.evidence import bits_of
 from anticipatory_learning.rules.graph import RuleGraph
 from anticipatory_learning.rules.model import Model, Responses
-from anticipatory_learning.rules.novelty import BESIDE, NARROW, TOUCHING, Context, Novelty, side_of
+from anticipatory_learning.rules.novelty import BESIDE, NARROW, TOUCHING, Novelty, side_of
 from anticipatory_learning.rules.search import Visit, visits
 from anticipatory_learning.rules.state import ENDED, HURT, State, Subject
 
-DOUBTFUL = NARROW + 1
-_FIRST_GUESS = (0.8, 0.5, 0.04, 0.02, 0.01, 1.0)  # of the chance of surprise, for each breadth and for doubts
+_DOUBTFUL, _FAMILIAR = NARROW + 1, NARROW + 2
+# The chance of surprise at first: for each breadth of new context, for a doubt, and for neither.
+_FIRST_GUESS = (0.8, 0.5, 0.04, 0.02, 0.01, 1.0, 0.0)
+_GUESSES = [guess + 0.04 * combined for guess in _FIRST_GUESS for combined in (0, 0, 1, 1)]
 _WEIGHT_OF_GUESS = 8
 _FADING = 0.98
-_MOST_PRUNED, _MOST_WHOLE = 30_000, 2_000
-_FRUITLESS_EPISODES = 25
+_MOST_PRUNED, _MOST_WHOLE, _MOST_SPENT = 30_000, 2_000, 8192
+_FRUITLESS_EPISODES, _TOLERATED_DETOURS = 25, 6
+
+
+def is_broadly_new(prospect: int | None) -> bool:
+    """Whether a step met new surroundings, and not merely a new place."""
+    return prospect is not None and prospect // 4 <= TOUCHING
 
 
 class Explorer:
     """`doubts` gives the actions whose outcome in a state should be checked again, as bits."""
 
-    def __init__(self, graph: RuleGraph, novelty: Novelty, actions: int, doubts: Callable[[State], int]) -> None:
+    def __init__(
+        self,
+        graph: RuleGraph,
+        novelty: Novelty,
+        combinations: Combinations,
+        actions: int,
+        doubts: Callable[[State], int],
+    ) -> None:
         self._graph, self._novelty, self._doubts = graph, novelty, doubts
+        self.combinations, self._has_grid = combinations, novelty.has_grid
         self._actions, self._all = actions, (1 << actions) - 1
-        self.yields = [[0.0, 0.0] for _ in range(2 * len(_FIRST_GUESS))]
-        """Recent surprises and tries for each prospect: a breadth, with or without a foreseen change."""
+        self.yields = [[0.0, 0.0] for _ in _GUESSES]
+        """Recent surprises and tries for each prospect: a breadth, whether it is a new combination of what
+        the rules read, and whether they foresee a change.
+        """
         self.fruitless_episodes: int | None = None
         """Episodes since anything new was tried, once one has ended."""
         self.erratic: frozenset[Subject] = frozenset()
         self._route: deque[tuple[State, int]] = deque()
         self._training = False
+        self._frustration = 0
+        """Routes that went wrong since anything new was tried."""
         self._barren: set[int] = set()
         """Prospects of which a full search has found none."""
+        self._spent: set[State] = set()
+        """States that offer no prospect."""
+        self._searched: set[State] = set()
+        """States from which none is within reach."""
+        self._no_way_out = False
         self._revision = -1
-        self._touched: dict[int, int] = {}
 
     @property
     def training(self) -> bool:
         """Whether the last choice tests known rules, rather than seeking new ones."""
         return self._training
 
+    def refocus(self, erratic: frozenset[Subject]) -> None:
+        self.erratic = erratic
+        self.combinations.refresh(erratic, self._novelty.calm, anew=True)
+        self.reconsider()
+
     def reconsider(self) -> None:
         """For when more may have come within reach."""
-        self._barren.clear()
+        self._hope_again()
         self._route.clear()
+
+    def _hope_again(self) -> None:
+        self._barren.clear()
+        self._spent.clear()
+        self._searched.clear()
+        self._no_way_out = False
 
     def choose(self, state: State, luck: float) -> int | None:
         """The next action towards something worth trying, or None if nothing is within reach."""
@@ -60,16 +94,17 @@ class Explorer:
         if not self._route:
             self._route.extend(self._best_route(state, luck))
         self._training |= not self._route
+        if self._route and self._frustration > _TOLERATED_DETOURS and luck * 101 % 1 < 0.3:
+            return self._any_safe(state, luck)  # the rules keep misleading it, so it looks elsewhere
         return self._route[0][1] if self._route else None
 
     def walk(self, state: State, luck: float) -> int:
         """Training: executes a rule that applies here, favouring those executed least."""
         responses = self._graph.model(self.erratic).respond(state)
-        safe = self._all & ~self._painful(state, responses)
-        known = [action for action in responses if safe >> action & 1]
+        painful = self._painful(state, responses)
+        known = [action for action in responses if not painful >> action & 1]
         if not known or luck * 1009 % 1 < 0.05:  # now and then anything, in case it has begun to work
-            known = list(bits_of(safe or self._all))
-            return known[int(luck * len(known))]
+            return self._any_safe(state, luck)
         weights = [
             1 + 4 / (1 + min(rule.executions for response, _ in responses[action] for rule in response.rules))
             for action in known
@@ -80,20 +115,25 @@ class Explorer:
                 return action
         return known[-1]
 
+    def _any_safe(self, state: State, luck: float) -> int:
+        safe = list(bits_of(self._all & ~self._painful(state, self._model().respond(state)) or self._all))
+        return safe[int(luck * len(safe))]
+
     def prospect(self, state: State, action: int, responses: Responses) -> int | None:
         """What kind of new thing this step is, if any."""
         self._refresh()
-        for breadth, actions in enumerate(self._untried(state, responses)):
-            if actions >> action & 1:
-                return 2 * breadth + (action in responses)
-        return None
+        return next(
+            (prospect for prospect, actions in self._prospects(state, responses) if actions >> action & 1), None
+        )
 
     def learn(self, action: int, prospect: int | None, surprised: bool) -> None:
         if self._route and self._route[0][1] == action and not surprised:
             self._route.popleft()
         else:
+            self._frustration += bool(self._route) and surprised
             self._route.clear()
-        if prospect is not None:
+        if prospect is not None and prospect // 4 != _DOUBTFUL:  # a doubt is worth settling even if it is unfounded
+            self._frustration = 0
             surprises, tries = self.yields[prospect]
             self.yields[prospect] = [_FADING * surprises + surprised, _FADING * tries + 1]
             self.fruitless_episodes = self.fruitless_episodes and 0
@@ -105,6 +145,7 @@ class Explorer:
         self.fruitless_episodes = (self.fruitless_episodes or 0) + 1
         if self._hopes_for_a_new_start():
             self._barren.clear()
+            self._no_way_out = False
 
     def expects_nothing_new(self) -> bool:
         """Between episodes: whether the last several have all been fruitless."""
@@ -120,33 +161,35 @@ class Explorer:
         if self._revision == self._graph.revision:
             return
         self._revision = self._graph.revision
-        self._barren.clear()
-        self._touched = {}
-        for rule in self._graph.rules.values():
-            if rule.genes and rule.genes.result.subject not in self.erratic:
-                sides = [which for kind, which, _ in rule.genes.all_tests() if kind == kinds.NEAR]
-                if rule.genes.result.kind in (kinds.MOVE, kinds.PAINT_NEAR):
-                    sides.append(rule.genes.result.where)
-                for side in filter(None, sides):
-                    self._touched[side] = self._touched.get(side, 0) | 1 << rule.action
+        self._hope_again()
+        self.combinations.refresh(self.erratic, self._novelty.calm)
 
-    def contexts(self, state: State, responses: Responses) -> list[Context]:
-        """Of the things in the picture, only those that some rule can act on here count, if there are any."""
-        grouped = self._novelty.contexts(state)
-        active = {place for said in responses.values() for _, place in said}
-        everything = len(grouped) <= 2 or active.isdisjoint(place for place, _ in grouped[1:])
-        return [context for place, group in grouped if everything or not place or place in active for context in group]
-
-    def _untried(self, state: State, responses: Responses) -> list[int]:
-        """For each breadth, the actions that have not been tried in some context of this state."""
+    def _prospects(self, state: State, responses: Responses) -> Iterator[tuple[int, int]]:
+        """Each prospect that this state offers, with its actions as bits."""
+        if state in self._spent:
+            return
         untried, tried = [0] * len(_FIRST_GUESS), self._novelty.tried
-        for context in self.contexts(state, responses):
+        for context in self._novelty.active_contexts(state, responses):
             if actions := self._all & ~tried.get(context, 0):
                 untried[context[0]] |= actions
                 if context[0] == BESIDE:
-                    untried[TOUCHING] |= actions & self._touched.get(side_of(context), 0)
-        untried[DOUBTFUL] = self._doubts(state)
-        return untried
+                    untried[TOUCHING] |= actions & self.combinations.touched.get(side_of(context), 0)
+        untried[_DOUBTFUL] = self._doubts(state)
+        untried[_FAMILIAR] = combined = self.combinations.untried(state)
+        if not any(untried):
+            if len(self._spent) >= _MOST_SPENT:
+                self._spent.clear()
+            self._spent.add(state)
+            return
+        foreseen, left = sum([1 << action for action in responses]) | self.combinations.unguarded(state), self._all
+        for breadth, actions in enumerate(untried):
+            if actions := actions & left:
+                left &= ~actions
+                for kind, group in enumerate(
+                    (~combined & ~foreseen, ~combined & foreseen, combined & ~foreseen, combined & foreseen)
+                ):
+                    if actions & group:
+                        yield 4 * breadth + kind, actions & group
 
     def _painful(self, state: State, responses: Responses) -> int:
         pain = ~(len(state[1]) + HURT)
@@ -157,18 +200,21 @@ class Explorer:
         )
 
     def _best_route(self, start: State, luck: float) -> list[tuple[State, int]]:
-        worth = [
-            (surprises + _WEIGHT_OF_GUESS * _FIRST_GUESS[prospect // 2]) / (tries + _WEIGHT_OF_GUESS)
-            for prospect, (surprises, tries) in enumerate(self.yields)
-        ]
-        best = self._search(start, worth, self._novelty.mode, _MOST_PRUNED, luck)
-        if best is None and len(self._barren) < len(worth):
-            best = self._search(start, worth, None, _MOST_WHOLE, luck)
+        best = None
+        exhausted = len(self._barren) == len(self.yields)
+        if start not in self._searched and not (exhausted and start in self._spent):
+            worth = [
+                (surprises + _WEIGHT_OF_GUESS * guess) / (tries + _WEIGHT_OF_GUESS)
+                for guess, (surprises, tries) in zip(_GUESSES, self.yields)
+            ]
+            best = self._search(start, worth, self._novelty.mode if self._has_grid else None, _MOST_PRUNED, luck)
+            if best is None and self._has_grid and not exhausted:
+                best = self._search(start, worth, None, _MOST_WHOLE, luck)
         if best is None:
-            self._barren = set(range(len(worth)))
-            return self._way_out(start) if self._hopes_for_a_new_start() else []
+            self._barren.update(range(len(self.yields)))
+            return self._way_out(start) if self._hopes_for_a_new_start() and not self._no_way_out else []
         visit, action, prospect = best
-        self._training = prospect // 2 == DOUBTFUL
+        self._training = prospect // 4 == _DOUBTFUL
         return self._steps(start, visit.route(), action)
 
     def _search(
@@ -179,30 +225,28 @@ class Explorer:
         limit: int,
         luck: float,
     ) -> tuple[Visit, int, int] | None:
-        best, best_score = None, 0.0
+        best, best_score, passed = None, 0.0, []
         unmet = set(range(len(worth))) - self._barren
+        hope = max((worth[prospect] for prospect in unmet), default=0)
         for visit, responses in islice(visits(self._model(), start, stage, unlikely_too=True), limit):
-            if not visit.state[1][ENDED]:
-                untried = self._untried(visit.state, responses)
-                if any(untried):
-                    foreseen = sum(1 << action for action in responses)
-                    allowed = self._all & ~self._painful(visit.state, responses)
-                    for breadth, actions in enumerate(untried):
-                        for changing, group in enumerate((actions & allowed & ~foreseen, actions & allowed & foreseen)):
-                            if group:
-                                prospect = 2 * breadth + changing
-                                unmet.discard(prospect)
-                                if (score := worth[prospect] / (visit.cost + 1)) > best_score:
-                                    choices = list(bits_of(group))
-                                    best, best_score = (
-                                        (visit, choices[int(luck * len(choices))], prospect),
-                                        score,
-                                    )
-                        allowed &= ~actions
-            if max((worth[prospect] for prospect in unmet), default=0) / (visit.cost + 1) <= best_score:
+            passed.append(visit.state)
+            for prospect, actions in () if visit.state[1][ENDED] else self._prospects(visit.state, responses):
+                score = worth[prospect] / (visit.cost + 1)
+                if (score > best_score or prospect in unmet) and (
+                    actions := actions & ~self._painful(visit.state, responses)
+                ):
+                    if prospect in unmet:
+                        unmet.remove(prospect)
+                        hope = max((worth[other] for other in unmet), default=0)
+                    if score > best_score:
+                        choices = list(bits_of(actions))
+                        best, best_score = (visit, choices[int(luck * len(choices))], prospect), score
+            if hope / (visit.cost + 1) <= best_score:
                 return best
         if best:
             self._barren |= unmet
+        elif stage is None and len(passed) < min(limit, _MOST_SPENT):
+            self._searched = set(passed)
         return best
 
     def _way_out(self, start: State) -> list[tuple[State, int]]:
@@ -212,6 +256,7 @@ class Explorer:
                 *route, (action, _) = visit.route()
                 self._training = True
                 return self._steps(start, route, action)
+        self._no_way_out = True
         return []
 
     @staticmethod

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from anticipatory_learning.rules.fitness import Candidate
 from anticipatory_learning.rules.layout import Layout
 from anticipatory_learning.rules.model import Model, strength
-from anticipatory_learning.rules.rule import CELL, COUNT, FEATURE, NEAR, Genes, Result, Rule
+from anticipatory_learning.rules.rule import CELL, COLUMN, COUNT, ENTERS, FEATURE, NEAR, PLACE, ROW, Genes, Result, Rule
 from anticipatory_learning.rules.state import Subject
 
 Niche = tuple[int, Subject]
@@ -128,6 +128,11 @@ class RuleGraph:
                 edges[rule.id].successes += held
         self.standpoint = [rule for rule, _ in executed]
 
+    def place_tests(self, subject: Subject) -> int:
+        """How many tests of position the rules about a colour make."""
+        genes = (rule.genes for (_, about), rules in self.niches.items() if about == subject > 0 for rule in rules)
+        return sum(kind in (PLACE, ROW, COLUMN) for each in genes if each for kind, _, _ in each.all_tests())
+
     def neighbourhood(self) -> list[Rule]:
         """The standpoint, and the rules that have followed it, the most travelled first."""
         edges = [
@@ -151,7 +156,7 @@ class RuleGraph:
             if rule.genes and rule.genes.result.subject not in left_out:
                 read.add(rule.genes.anchor)
                 for kind, which, value in rule.genes.all_tests():
-                    if kind in (FEATURE, COUNT, NEAR, CELL):
+                    if kind in (FEATURE, COUNT, NEAR, CELL, ENTERS):
                         read.add(~which if kind == FEATURE else which if kind == COUNT else value)
         return read
 

@@ -4,11 +4,12 @@ from collections.abc import Hashable
 from functools import partial
 
 from anticipatory_learning.rules import pruning
+from anticipatory_learning.rules.combinations import Combinations
 from anticipatory_learning.rules.doubt import Doubts
 from anticipatory_learning.rules.evidence import Evidence, bits_of
 from anticipatory_learning.rules.evolution import evolve
-from anticipatory_learning.rules.exploration import Explorer
-from anticipatory_learning.rules.fitness import Candidate, Fitness
+from anticipatory_learning.rules.exploration import Explorer, is_broadly_new
+from anticipatory_learning.rules.fitness import Candidate, Fitness, Lore
 from anticipatory_learning.rules.graph import Niche, RuleGraph
 from anticipatory_learning.rules.layout import Layout
 from anticipatory_learning.rules.model import Response, edited, likeliest
@@ -39,6 +40,7 @@ class Knowledge:
     ) -> None:
         self.layout, self.graph, self._settings, self._barred = layout, graph, settings, barred
         self.movable: set[int] = set()
+        self.entered: dict[int, set[int]] = {}
         self.first_picture: bytes | None = None
         self.evidence = [
             Evidence(layout, settings.memory, self.movable, lambda subject, barred=subjects: subject not in barred)  # type: ignore[misc]
@@ -46,8 +48,8 @@ class Knowledge:
         ]
         self.trust = Trust(len(barred))
         self.novelty = Novelty(layout)
-        self.doubts = Doubts(self.novelty, len(barred))
-        self.explorer = Explorer(graph, self.novelty, len(barred), self.doubts)
+        self.doubts = Doubts(self.novelty, self.evidence)
+        self.explorer = Explorer(graph, self.novelty, Combinations(graph, self.evidence), len(barred), self.doubts)
         self.patience: dict[Niche, tuple[int, int]] = {}
         """For a noisy niche: surprises since its last generation, and how many the next one waits for."""
         self._pain = ~(len(layout.feature_sizes) + HURT)
@@ -59,7 +61,7 @@ class Knowledge:
         graph.steps += 1
         changed = changes(before, after)
         self._notice_movement(before, after, changed)
-        model = graph.model()
+        model, revision = graph.model(), graph.revision
         said = model.respond(before).get(action, [])
         foreseen = edited(before, likeliest(said))
         wrong = disagreements(before, foreseen, after) - self._barred[action] if foreseen != after else set()
@@ -70,26 +72,31 @@ class Knowledge:
         steady_model = graph.model(trust.erratic) if trust.erratic else model
         prospect = self.explorer.prospect(before, action, steady_model.respond(before))
         self.explorer.learn(action, prospect, bool(surprising))
-        suspicious, changed_at = self.doubts.review(
-            steady_model, graph.steps, before, action, after, bool(surprising), trust.erratic
+        sample = Sample(before, after, graph.steps)
+        suspicious = (
+            bool(surprising) and not is_broadly_new(prospect) and self.doubts.suspect(steady_model, sample, action)
         )
+        changed_at = self.doubts.review(sample, action, bool(surprising) if prospect is None else None, trust.erratic)
         repeat = any(not trust.exact(subject) for subject in surprising)
-        self._mark(before, action, repeat)
+        if repeat or prospect is not None:
+            self._mark(before, action, repeat)
+            self.explorer.combinations.mark(before, action)
         if suspicious or repeat:
             self.explorer.reconsider()
         trust.count(action, before, after, changed)
         trust.surprises.update(wrong)
-        contradicted, recurred = self._remember(Sample(before, after, graph.steps), action, changed.keys() | failed)
-        revision = graph.revision
+        contradicted, recurred = self._remember(sample, action, changed.keys() | failed)
         if changed_at is not None:
             self._start_afresh(action, changed_at)
         elif wrong or contradicted or trust.noisy:
             self._review_trust(wrong | contradicted)
-            for subject in sorted(wrong):
+            for subject in sorted(wrong | failed):
                 self._respond_to_surprise((action, subject), urgent=recurred and subject in surprising)
             if any(map(trust.unproven, wrong)):
                 self.doubts.retry(before, action)
                 self.explorer.reconsider()
+        if not recurred:
+            self._notice_entries(before, after, changed)
         self._prune(grown=graph.revision != revision)
         if graph.revision != revision:
             executed = self._outcomes(before, action, after, graph.model().respond(before).get(action, []))
@@ -99,8 +106,7 @@ class Knowledge:
     def refocus(self) -> None:
         """Contexts are made of the steady subjects, so they are marked anew when those change."""
         self.novelty.focus(self.movable, self.trust.erratic)
-        self.explorer.erratic = self.trust.erratic
-        self.explorer.reconsider()
+        self.explorer.refocus(self.trust.erratic)
 
     def adopt(self, action: int, samples: list[Sample], room: int = 0) -> None:
         """Makes these the action's evidence, thinned if they would not leave this much room."""
@@ -130,6 +136,19 @@ class Knowledge:
         if not colours <= self.movable:
             self.movable |= colours
             self._remark()
+
+    def _notice_entries(self, before: State, after: State, changed: dict[Subject, list[int]]) -> None:
+        """A thing that has moved onto a second colour is no longer presumed to need the first."""
+        for colour, cells in changed.items():
+            if colour > 0 and colour in before[0]:
+                known = self.entered.setdefault(colour, set())
+                count = len(known)
+                known.update(
+                    before[0][cell] for cell in cells if after[0][cell] and before[0][cell] not in self.trust.erratic
+                )
+                if count < 2 <= len(known):
+                    for action in range(len(self.evidence)):
+                        self._evolve((action, colour))
 
     def _outcomes(
         self, before: State, action: int, after: State, said: list[tuple[Response, int]]
@@ -189,7 +208,7 @@ class Knowledge:
         """Samples are alike when the same rules apply among the same neighbours."""
         responses = self.graph.model(self.trust.erratic).respond(sample.before)
         rules = tuple(rule.id for response, _ in responses.get(action, []) for rule in response.rules)
-        contexts = self.explorer.contexts(sample.before, responses)
+        contexts = self.novelty.active_contexts(sample.before, responses)
         fenced = any(
             rule.genes and rule.genes.exceptions
             for s in self.evidence[action].changes_of
@@ -230,7 +249,8 @@ class Knowledge:
         evidence = self.evidence[action]
         if not evidence.allowed(subject):
             return False
-        fitness = Fitness(evidence, subject, self.trust.exact(subject), self.trust.erratic)
+        lore = Lore(self.graph.place_tests(subject), self.entered.get(subject, ()))
+        fitness = Fitness(evidence, subject, self.trust.exact(subject), self.trust.erratic, lore)
         population = [rule.genes for rule in self.graph.niches.get(niche, []) if rule.genes]
         mates = [rule.genes for rule in self.graph.neighbourhood()[:_MOST_MATES] if rule.genes]
         survivors = evolve(fitness, population, mates, self._newest_rows << max(len(evidence.samples) - 1, 0))
@@ -263,7 +283,9 @@ class Knowledge:
             evidence, slots = self.evidence[action], set[int]()
             for rule in doomed:
                 if rule.action == action and rule.genes:
-                    hits = Fitness(evidence, rule.genes.result.subject, True, frozenset()).judge(rule.genes).hits
+                    hits = (
+                        Fitness(evidence, rule.genes.result.subject, True, frozenset(), Lore()).judge(rule.genes).hits
+                    )
                     slots.update(row % evidence.capacity for row in bits_of(hits))
             evidence.replace([s for slot, s in enumerate(evidence.samples) if slot not in slots or s.after[1][HURT]])
         self.graph.remove(doomed)

@@ -156,6 +156,10 @@ class RuleLearner:
         return "training" if self._knowledge.explorer.training else "creation"
 
     @property
+    def actions(self) -> range:
+        return self._actions
+
+    @property
     def steps(self) -> int:
         return self._graph.steps
 

@@ -1,16 +1,15 @@
 """A set of rules, frozen and indexed so that it can say quickly what each action would do."""
 
-from collections.abc import Iterable, Iterator
-from operator import itemgetter
+import math
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from anticipatory_learning.rules import rule as kinds
 from anticipatory_learning.rules.layout import Layout
-from anticipatory_learning.rules.rule import NO_ANCHOR, Genes, Rule, Test, read
-from anticipatory_learning.rules.state import BACKGROUND, HURT, State, Variable, places
+from anticipatory_learning.rules.rule import ENTERS, Genes, Rule, Test, anchors, read, viewer
+from anticipatory_learning.rules.state import BACKGROUND, HURT, OUTSIDE, State, Variable
 
-_SURE, _POSSIBLE, _RISKY = 0.92, 0.12, 0.08
-_MOST_REMEMBERED = 20_000
+_SURE, _POSSIBLE, _RISKY = 0.92, 0.12, 0.06
+_MOST_REMEMBERED, _MOST_STATES = 20_000, 4096
 
 Write = tuple[Variable, int]
 Effect = tuple[float, bool, bool, Variable, int]
@@ -30,11 +29,15 @@ class Response(NamedTuple):
     rules: tuple[Rule, ...]
     effects: tuple[Effect, ...]
     chance: float
-    alternatives: tuple[tuple[tuple[Effect, ...], float], ...]
+    alternatives: tuple[tuple[float, tuple[Effect, ...]], ...]
 
 
 Responses = dict[int, list[tuple[Response, int]]]
 """For each action that any rule speaks of, the responses and their anchors' places."""
+
+
+Match = tuple[Rule, Genes, Effect]
+Option = tuple[float, tuple[Effect, ...]]
 
 
 class _Group:
@@ -42,30 +45,17 @@ class _Group:
 
     def __init__(self, layout: Layout, anchor: int, members: list[tuple[Rule, Genes]]) -> None:
         self._layout, self.anchor = layout, anchor
+        self._pain = ~(len(layout.feature_sizes) + HURT)
         self._by_test: dict[Test | None, list[tuple[float, Rule, Genes]]] = {}
-        reads: set[tuple[int, int]] = set()
         for rule, genes in members:
-            self._by_test.setdefault(max(genes.tests, default=None), []).append((strength(rule), rule, genes))
-            reads.update(test[:2] for test in genes.all_tests())
-            kind, where = genes.result[:2]
-            relative = kind in (kinds.MOVE, kinds.PAINT_NEAR)
-            reads.add((kinds.FEATURE if kind >= kinds.SET else kinds.NEAR if relative else kinds.CELL, where))
-        self._reads = sorted(reads)
-        offsets = [which for kind, which in self._reads if kind == kinds.NEAR]
-        self._back, self._ahead = -min([0, *offsets]), max([0, *offsets]) + 1
-        self._near = itemgetter(*(self._back + offset for offset in offsets)) if offsets else len
-        features = [which for kind, which in self._reads if kind == kinds.FEATURE]
-        self._features = itemgetter(*features) if features else len
-        self._others = [(kind, which) for kind, which in self._reads if kind not in (kinds.NEAR, kinds.FEATURE)]
-        self._known: dict[object, list[Response]] = {}
+            known_ahead = (test for test in genes.tests if test[0] != ENTERS)
+            self._by_test.setdefault(max(known_ahead, default=None), []).append((strength(rule), rule, genes))
+        self._reads = sorted({each for _, genes in members for each in genes.reads()})
+        self._view = viewer(layout, self._reads)
+        self._known: dict[Hashable, list[Response]] = {}
 
     def respond(self, state: State, place: int) -> list[Response]:
-        view: object = (
-            self._near(state[0][place - self._back : place + self._ahead]),
-            self._features(state[1]),
-        )
-        if self._others:
-            view = view, *[read(self._layout, state, place, kind, which) for kind, which in self._others]
+        view = self._view(state, place)
         responses = self._known.get(view)
         if responses is None:
             if len(self._known) >= _MOST_REMEMBERED:
@@ -75,44 +65,55 @@ class _Group:
 
     def _match(self, state: State, place: int) -> list[Response]:
         facts = {(kind, which, read(self._layout, state, place, kind, which)) for kind, which in self._reads}
-        by_action: dict[int, list[tuple[Rule, Effect]]] = {}
+        possible: dict[int, list[Match]] = {}
         for fact in (None, *facts):
             for reliability, rule, genes in self._by_test.get(fact, ()):
-                if genes.tests <= facts and not any(exception <= facts for exception in genes.exceptions):
-                    result = genes.result
-                    if write := result.write(self._layout, state, place):
-                        relative = result.kind in (kinds.MOVE, kinds.PAINT_NEAR)
-                        effect = reliability, result.vacates, relative, write[0] - relative * place, write[1]
-                        by_action.setdefault(rule.action, []).append((rule, effect))
-        return [self._resolve(action, matches) for action, matches in sorted(by_action.items())]
+                result = genes.result
+                if write := result.write(self._layout, state, place):
+                    effect = reliability, result.vacates, result.relative, write[0] - result.relative * place, write[1]
+                    possible.setdefault(rule.action, []).append((rule, genes, effect))
+        responses = (self._resolve(action, possible[action], facts, state, place) for action in sorted(possible))
+        return [response for response in responses if response.rules]
 
-    def _resolve(self, action: int, matches: list[tuple[Rule, Effect]]) -> Response:
-        """Rules about the same variable, or about where the same thing goes, are rivals."""
+    def _resolve(self, action: int, possible: list[Match], facts: set[Test], state: State, place: int) -> Response:
+        """First where the anchor goes, and then what follows from each place that it may go to."""
+        possible.sort(key=lambda match: (-match[2][0], -match[0].executions, match[0].id))
+        rules, contests = self._contests([match for match in possible if match[2][1]], facts)
+        ranked: list[Option] = []
+        for odds, movement in contests[0] if contests else [(1.0, ())]:
+            if ranked and odds < _POSSIBLE:
+                break
+            entered = state[0][movement[0][3] + movement[0][2] * place] if movement else OUTSIDE
+            following, others = self._contests([m for m in possible if not m[2][1]], facts | {(ENTERS, 0, entered)})
+            rules += [rule for rule in following if rule not in rules]
+            chance = odds * math.prod(options[0][0] for options in others)
+            best = [movement, *(options[0][1] for options in others)]
+            ranked.append((chance, _joined(best)))
+            ranked += [
+                (chance * other_odds / options[0][0], _joined([*best[:index], other, *best[index + 1 :]]))
+                for index, options in enumerate(others, 1)
+                for other_odds, other in options[1:]
+                if other_odds >= _POSSIBLE
+            ]
+        (chance, effects), *alternatives = ranked
+        return Response(action, tuple(rules), effects, chance, tuple(alternatives))
+
+    def _contests(self, possible: list[Match], facts: set[Test]) -> tuple[list[Rule], list[list[Option]]]:
+        """The rules that apply and, for each variable that they are rivals for, its options, likeliest first."""
         rivals: dict[object, dict[object, tuple[Rule, Effect]]] = {}
-        for rule, effect in sorted(matches, key=lambda match: (-match[1][0], -match[0].executions, match[0].id)):
-            rivals.setdefault(effect[1] or effect[2:4], {}).setdefault(effect[1:], (rule, effect))
-        pain = ~(len(self._layout.feature_sizes) + HURT)
-        options: list[list[tuple[float, tuple[Effect, ...]]]] = []
+        for rule, genes, effect in possible:
+            if genes.tests <= facts and not any(exception <= facts for exception in genes.exceptions):
+                rivals.setdefault(effect[1] or effect[2:4], {}).setdefault(effect[1:], (rule, effect))
+        contests: list[list[Option]] = []
         for contest in rivals.values():
-            effects = [effect for _, effect in contest.values()]
-            if effects[0][2:4] == (False, pain) and effects[0][0] >= _RISKY - 1 / 32:
-                options.append([(1.0, (effects[0],))])  # a fair risk of pain is treated as certain
-                continue
-            ranked = [(effect[0], (effect,)) for effect in effects]
-            nothing: tuple[float, tuple[Effect, ...]] = 1 - sum(effect[0] for effect in effects), ()
-            options.append(sorted([nothing, *ranked], key=lambda option: -option[0]))
-        chance = 1.0
-        for choices in options:
-            chance *= choices[0][0]
-        likeliest = [choices[0][1] for choices in options]
-        alternatives = [
-            (_joined([*likeliest[:index], other, *likeliest[index + 1 :]]), chance * odds / choices[0][0])
-            for index, choices in enumerate(options)
-            for odds, other in choices[1:]
-            if odds >= _POSSIBLE and choices[0][0] < 1
-        ]
-        rules = tuple(rule for contest in rivals.values() for rule, _ in contest.values())
-        return Response(action, rules, _joined(likeliest), chance, tuple(alternatives))
+            options: list[Option] = [(effect[0], (effect,)) for _, effect in contest.values()]
+            odds, (first,) = options[0]
+            if odds == 1 or (first[2:4] == (False, self._pain) and odds >= _RISKY):  # a fair risk of pain is enough
+                contests.append([(1.0, (first,))])
+            else:
+                nothing: Option = 1 - sum(odds for odds, _ in options), ()
+                contests.append(sorted([nothing, *options], key=lambda option: -option[0]))
+        return [rule for contest in rivals.values() for rule, _ in contest.values()], contests
 
 
 def _joined(parts: list[tuple[Effect, ...]]) -> tuple[Effect, ...]:
@@ -164,7 +165,7 @@ def outcomes(responses: list[tuple[Response, int]], unlikely_too: bool) -> Itera
     yield likeliest(responses), chance
     if unlikely_too and chance < 1:
         for varied, varied_place in responses:
-            for effects, odds in varied.alternatives:
+            for odds, effects in varied.alternatives:
                 rest = [(r.effects, place) for r, place in responses if r is not varied or place != varied_place]
                 yield edit_of([*rest, (effects, varied_place)]), chance * odds / varied.chance
 
@@ -176,11 +177,17 @@ class Model:
             if rule.genes:
                 members.setdefault(rule.genes.anchor, []).append((rule, rule.genes))
         self._groups = [_Group(layout, anchor, members[anchor]) for anchor in sorted(members)]
+        self._known: dict[State, Responses] = {}
 
     def respond(self, state: State) -> Responses:
-        found: Responses = {}
+        found = self._known.get(state)
+        if found is not None:
+            return found
+        if len(self._known) >= _MOST_STATES:
+            self._known.clear()
+        found = self._known[state] = {}
         for group in self._groups:
-            for place in (0,) if group.anchor == NO_ANCHOR else places(state[0], group.anchor):
+            for place in anchors(state, group.anchor):
                 for response in group.respond(state, place):
                     if response.action in found:
                         found[response.action].append((response, place))

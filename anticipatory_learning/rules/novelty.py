@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import combinations, islice
 
 from anticipatory_learning.rules.layout import Layout
+from anticipatory_learning.rules.model import Responses
 from anticipatory_learning.rules.state import BACKGROUND, OUTSIDE, State, Subject, places
 
 Context = tuple[int, ...]
@@ -19,7 +20,7 @@ _VALUE, _PRESENCE, _THING, _SIDE, _LINE, _PLACE, _VALUES = range(7)
 
 class Novelty:
     def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+        self._layout, self.has_grid = layout, bool(layout.grids)
         self.tried: dict[Context, int] = {}
         """A bit for each action that needs no more trying there."""
         self.owed: dict[tuple[Context, int], tuple[int, int]] = {}
@@ -41,9 +42,13 @@ class Novelty:
                 self._groups += [(PLACED, triple) for triple in combinations(self._steady, 3)]
         self._cache: dict[State, list[tuple[int, list[Context]]]] = {}
 
-    def calm(self, state: State) -> tuple[bytes, list[int]]:
+    def calm(self, state: State) -> State:
         """The state without its erratic parts."""
-        return state[0].translate(self._calming), [state[1][index] for index in self._steady]
+        if not self._erratic:
+            return state
+        return state[0].translate(self._calming), tuple(
+            [0 if ~i in self._erratic else v for i, v in enumerate(state[1])]
+        )
 
     def mode(self, state: State) -> tuple[int, ...]:
         """The steady features, and which colours are in the picture."""
@@ -62,6 +67,13 @@ class Novelty:
             for colour in self._colours:
                 found += [(place, self._around(picture, place, mode)) for place in places(picture, colour)]
         return found
+
+    def active_contexts(self, state: State, responses: Responses) -> list[Context]:
+        """Of the things in the picture, only those that some rule can act on here count, if there are any."""
+        grouped = self.contexts(state)
+        active = {place for said in responses.values() for _, place in said}
+        everything = len(grouped) <= 2 or active.isdisjoint(place for place, _ in grouped[1:])
+        return [context for place, group in grouped if everything or not place or place in active for context in group]
 
     def mark(self, contexts: Iterable[Context], action: int, repeat: bool = False) -> None:
         """With `repeat`, the action is to be tried again here, up to a limit."""

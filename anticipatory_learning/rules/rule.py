@@ -1,14 +1,17 @@
 """Stimulus-response rules: a condition, an action and a result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 from anticipatory_learning.rules.layout import Layout
-from anticipatory_learning.rules.state import BACKGROUND, OUTSIDE, State, Subject, Variable
+from anticipatory_learning.rules.state import BACKGROUND, OUTSIDE, State, Subject, Variable, places
 
-# What a test reads. The first four are relative to the rule's anchor: the thing that it speaks of.
-NEAR, PLACE, ROW, COLUMN, CELL, COUNT, FEATURE = range(7)
+# What a test reads. The first five are relative to the rule's anchor: the thing that it speaks of.
+# ENTERS is the colour that the anchor moves onto in this very step, or OUTSIDE if it does not move. It lets
+# one rule say what follows from a movement, whichever rule foresees the movement itself.
+ENTERS, NEAR, PLACE, ROW, COLUMN, CELL, COUNT, FEATURE = range(8)
 Test = tuple[int, int, int]
 """What is read, which one (an offset, cell, colour or feature), and the value that it must have."""
 Tests = frozenset[Test]
@@ -32,6 +35,28 @@ def read(layout: Layout, state: State, place: int, kind: int, which: int) -> int
     return place if kind == PLACE else divmod(place, layout.width)[kind == COLUMN]
 
 
+def anchors(state: State, anchor: int) -> list[int]:
+    """The places from which the rules with this anchor look."""
+    return [0] if anchor == NO_ANCHOR else places(state[0], anchor)
+
+
+def viewer(layout: Layout, reads: Iterable[tuple[int, int]]) -> Callable[[State, int], Hashable]:
+    """A quick function from a state and a place to the values of these reads."""
+    ordered = sorted(reads)
+    offsets = [which for kind, which in ordered if kind == NEAR]
+    back, ahead = -min([0, *offsets]), max([0, *offsets]) + 1
+    near = itemgetter(*(back + offset for offset in offsets)) if offsets else len
+    indices = [which for kind, which in ordered if kind == FEATURE]
+    features = itemgetter(*indices) if indices else len
+    others = [(kind, which) for kind, which in ordered if kind not in (NEAR, FEATURE)]
+
+    def view(state: State, place: int) -> Hashable:
+        values = near(state[0][place - back : place + ahead]), features(state[1])
+        return (values, *[read(layout, state, place, kind, which) for kind, which in others]) if others else values
+
+    return view
+
+
 class Result(NamedTuple):
     kind: int
     where: int  # an offset, a cell or a feature
@@ -41,6 +66,10 @@ class Result(NamedTuple):
     @property
     def vacates(self) -> bool:
         return self.kind <= JUMP
+
+    @property
+    def relative(self) -> bool:
+        return self.kind in (MOVE, PAINT_NEAR)
 
     def write(self, layout: Layout, state: State, place: int) -> tuple[Variable, int] | None:
         """The variable that it would set and its value, or None if that is impossible or already so."""
@@ -72,6 +101,12 @@ class Genes(NamedTuple):
 
     def all_tests(self) -> Tests:
         return self.tests.union(*self.exceptions)
+
+    def reads(self) -> set[tuple[int, int]]:
+        """All in the state that its condition and result depend on."""
+        kind, where = self.result[:2]
+        written = FEATURE if kind >= SET else NEAR if self.result.relative else CELL, where
+        return {written, *(test[:2] for test in self.all_tests() if test[0] != ENTERS)}
 
     def order(self) -> tuple[object, ...]:
         """For ties to be broken the same way in every run."""

@@ -25,6 +25,7 @@ def as_json(knowledge: Knowledge) -> dict[str, Any]:
         "backgrounds": knowledge.layout.backgrounds,
         "first_picture": None if knowledge.first_picture is None else knowledge.first_picture.hex(),
         "movable": sorted(knowledge.movable),
+        "entered": [[colour, sorted(others)] for colour, others in knowledge.entered.items()],
         "steps": graph.steps,
         "next_id": graph.next_id,
         "rules": [
@@ -52,7 +53,6 @@ def as_json(knowledge: Knowledge) -> dict[str, Any]:
         "trust": {name: list(getattr(trust, name).items()) for name in _COUNTERS},
         "tried": list(knowledge.novelty.tried.items()),
         "owed": list(knowledge.novelty.owed.items()),
-        "calm": knowledge.doubts.calm,
         "failure_rate": knowledge.doubts.failure_rate,
         "yields": knowledge.explorer.yields,
         "fruitless_episodes": knowledge.explorer.fruitless_episodes,
@@ -65,6 +65,7 @@ def restore(knowledge: Knowledge, data: dict[str, Any]) -> None:
     knowledge.layout.use_backgrounds(data["backgrounds"])
     knowledge.first_picture = None if data["first_picture"] is None else bytes.fromhex(data["first_picture"])
     knowledge.movable.update(data["movable"])
+    knowledge.entered = {colour: set(others) for colour, others in data["entered"]}
     for graph.next_id, action, genes, born, successes, executions, recent in data["rules"]:
         graph.add(action, genes and _genes(*genes), successes, executions, born).recent_executions = recent
     graph.steps, graph.next_id = data["steps"], data["next_id"]
@@ -74,11 +75,11 @@ def restore(knowledge: Knowledge, data: dict[str, Any]) -> None:
     for name in _COUNTERS:
         setattr(knowledge.trust, name, Counter(_keyed(data["trust"][name])))
     knowledge.trust.review()
-    knowledge.refocus()
     for action, samples in enumerate(data["samples"]):
         knowledge.adopt(action, [Sample(state_from_json(b), state_from_json(a), step) for b, a, step in samples])
+    knowledge.refocus()
     knowledge.novelty.tried, knowledge.novelty.owed = _keyed(data["tried"]), _keyed(data["owed"])
-    knowledge.doubts.calm, knowledge.doubts.failure_rate = data["calm"], data["failure_rate"]
+    knowledge.doubts.failure_rate = data["failure_rate"]
     knowledge.explorer.yields, knowledge.explorer.fruitless_episodes = (
         data["yields"],
         data["fruitless_episodes"],

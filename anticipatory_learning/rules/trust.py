@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from anticipatory_learning.rules.state import State, Subject, Variable
 
 _SURPRISES_PER_REPEAT = 6
-_ENOUGH_REPEATS = 2
+_ENOUGH_REPEATS = 8
 _SURPRISES_BEFORE_RETRY = 5
 _MOST_KINDS = 9
 
@@ -36,8 +36,10 @@ class Trust:
 
     def unproven(self, subject: Subject) -> bool:
         """Whether a surprise about it is worth repeating, to see if it happens again."""
-        surprising = self.surprises[subject] >= _SURPRISES_BEFORE_RETRY
-        return surprising and self.repeats[subject] < _ENOUGH_REPEATS and subject not in self.noisy
+        surprises, repeats = self.surprises[subject], self.repeats[subject]
+        # A speck in the picture is caught by one repeat. A noisy feature gives itself away without.
+        due = surprises >= _SURPRISES_BEFORE_RETRY and repeats < 2 if subject > 0 else self._suspicious(subject, 4)
+        return due and subject not in self.noisy
 
     def count(self, action: int, before: State, after: State, changed: dict[Subject, list[Variable]]) -> None:
         self.tries[action] += 1
@@ -57,18 +59,21 @@ class Trust:
     def review(self, surprising: Iterable[Subject] | None = None) -> None:
         """Brings `noisy` and `erratic` up to date: for these subjects, or for all."""
         contradicted = {subject for (_, subject), count in self.contradictions.items() if count > 0}
-        unproven = {
-            subject
-            for subject, count in self.surprises.items()
-            if count > self._allowance + _SURPRISES_PER_REPEAT * self.repeats[subject]
-        }
-        noisy = frozenset(contradicted | unproven)
+        noisy = frozenset(contradicted.union(filter(self._suspicious, self.surprises)))
         due = noisy if surprising is None else (noisy - self.noisy).union(s for s in surprising if self._is_due(s))
         self.erratic = noisy & (
             (self.erratic - due) | {subject for subject in due & noisy if self._ignores_actions(subject)}
         )
         self.noisy = noisy
         self._noisy_picture = any(subject > 0 for subject in noisy)
+
+    def _suspicious(self, subject: Subject, margin: int = 0) -> bool:
+        """Whether it has surprised far more often than it has been seen to repeat itself."""
+        repeats = self.repeats[subject]
+        return (
+            repeats < _ENOUGH_REPEATS
+            and self.surprises[subject] + margin > self._allowance + _SURPRISES_PER_REPEAT * repeats
+        )
 
     def _is_due(self, subject: Subject) -> bool:
         count = self.surprises[subject]

@@ -17,14 +17,14 @@ _FUTILE_EXCEPTIONS = 3
 def offspring(fitness: Fitness, parent: Genes, seed: int, wanted: int) -> list[Candidate]:
     """Variations of the parent that all hold in the seed row, aimed at the wanted changes."""
     start = fitness.judge(parent)
-    facts = frozenset(start.rows.facts[seed])
+    facts = frozenset(start.rows.usable(seed, parent.result))
     kept = frozenset(exception for exception in parent.exceptions if not exception <= facts)
     start = _varied(fitness, start, tests=parent.tests & facts, exceptions=kept)
     lineage = [start, *_specialisations(fitness, start, seed, wanted)]
     found: list[Candidate] = []
     best = math.inf
     for candidate in reversed(lineage):
-        child = _polished(fitness, with_exceptions(fitness, candidate, wanted, best), wanted)
+        child = polished(fitness, with_exceptions(fitness, candidate, wanted, best), wanted)
         found.append(child)
         best = min(best, fitness.price(child, wanted))
     return found
@@ -53,8 +53,14 @@ def with_exceptions(fitness: Fitness, candidate: Candidate, wanted: int, to_beat
     return candidate
 
 
-def _varied(fitness: Fitness, candidate: Candidate, **genes: object) -> Candidate:
-    return fitness.judge_on(candidate.genes._replace(**genes), candidate.rows, candidate.record)  # type: ignore[arg-type]
+def _varied(
+    fitness: Fitness, candidate: Candidate, tests: Tests | None = None, exceptions: frozenset[Tests] | None = None
+) -> Candidate:
+    anchor, own_tests, own_exceptions, result = candidate.genes
+    genes = Genes(
+        anchor, own_tests if tests is None else tests, own_exceptions if exceptions is None else exceptions, result
+    )
+    return fitness.judge_on(genes, candidate.rows, candidate.record)
 
 
 def _best_split(
@@ -78,7 +84,7 @@ def _best_split(
 def _specialisations(fitness: Fitness, candidate: Candidate, seed: int, wanted: int) -> Iterator[Candidate]:
     """Ever narrower conditions: each adds a test that the seed passes, or bars one that it fails."""
     rows = candidate.rows
-    facts = rows.facts[seed]
+    facts = rows.usable(seed, candidate.genes.result)
     aimed_at = rows.explaining(candidate.record, wanted) | 1 << seed
     depth = 0
     while candidate.misses and (fitness.exact or depth < _NOISY_DEPTH):
@@ -93,7 +99,8 @@ def _specialisations(fitness: Fitness, candidate: Candidate, seed: int, wanted: 
             )
             for test in facts
         ]
-        barred = {test for miss in islice(bits_of(candidate.misses), 2) for test in rows.facts[miss]}.difference(facts)
+        missed = (rows.usable(miss, candidate.genes.result) for miss in islice(bits_of(candidate.misses), 2))
+        barred = set[Test]().union(*missed).difference(facts)
         options += [(fitness.test_bits(test) + 1.5, test, True, ~rows.where[test]) for test in sorted(barred)]
         split = _best_split(fitness, options, hits, candidate.misses)
         if split is None:
@@ -109,7 +116,9 @@ def _specialisations(fitness: Fitness, candidate: Candidate, seed: int, wanted: 
 def _fences(fitness: Fitness, candidate: Candidate, miss: int) -> Iterator[Tests]:
     """Ever narrower exceptions that all contain the missed row."""
     rows, misses, hits = candidate.rows, candidate.misses, candidate.hits
-    options = [(fitness.test_bits(test), test, False, rows.where[test]) for test in rows.facts[miss]]
+    options = [
+        (fitness.test_bits(test), test, False, rows.where[test]) for test in rows.usable(miss, candidate.genes.result)
+    ]
     tests: Tests = frozenset()
     while hits and (split := _best_split(fitness, options, misses, hits)):
         tests |= {split[0]}
@@ -122,20 +131,22 @@ def _fences(fitness: Fitness, candidate: Candidate, miss: int) -> Iterator[Tests
             yield tests
 
 
-def _polished(fitness: Fitness, candidate: Candidate, wanted: int) -> Candidate:
+def polished(fitness: Fitness, candidate: Candidate, wanted: int) -> Candidate:
     """With the natural tests that all its hits pass, and without whatever does not earn its bits."""
     if not candidate.hits or (fitness.exact and candidate.misses):
         return candidate
     rows = candidate.rows
+    if fitness.guard:
+        candidate = _varied(fitness, candidate, exceptions=candidate.genes.exceptions | {fitness.guard})
     for _ in range(2):
-        facts = rows.facts[candidate.hits.bit_length() - 1]
+        facts = rows.usable(candidate.hits.bit_length() - 1, candidate.genes.result)
         shared = [test for test in facts if not candidate.hits & ~rows.where[test]]
         natural = [test for test in shared if fitness.natural(rows, test, candidate.hits)]
         before = candidate = _varied(fitness, candidate, tests=candidate.genes.tests.union(natural))
         candidate = _generalised(fitness, candidate, wanted)
         if candidate.hits == before.hits:
             break
-    located = any(kind in (kinds.NEAR, kinds.PLACE) for kind, _, _ in candidate.genes.tests)
+    located = any(kind in (kinds.NEAR, kinds.PLACE, kinds.ENTERS) and value for kind, _, value in candidate.genes.tests)
     if fitness.is_flag and not located and candidate.hits.bit_count() < ENOUGH_WARNINGS:
         place = [test for test in rows.facts[candidate.hits.bit_length() - 1] if test[0] == kinds.PLACE]
         candidate = _varied(fitness, candidate, tests=candidate.genes.tests.union(place))

@@ -62,6 +62,8 @@ class Wording:
         kind, which, value = test
         if kind in (kinds.NEAR, kinds.CELL):
             return f"{self._colour(value)} at {self._near(which) if kind == kinds.NEAR else self._cell(which)}"
+        if kind == kinds.ENTERS:
+            return "it does not move" if value == OUTSIDE else f"it moves onto {self._colour(value)}"
         if kind == kinds.FEATURE:
             return self._has(which, value)
         if kind == kinds.COUNT:
@@ -90,7 +92,7 @@ class Wording:
         if result.kind == kinds.SET:
             flag = result.where - self._layout.feature_count
             return self._has(result.where, result.value) if flag < 0 else ("the episode ends", "pain")[flag]
-        where = self._near(result.where) if result.kind in (kinds.MOVE, kinds.PAINT_NEAR) else self._cell(result.where)
+        where = self._near(result.where) if result.relative else self._cell(result.where)
         if not result.value:
             return f"no {self._colour(result.subject)} at {where}"
         return f"{self._colour(result.value)} {'at' if result.vacates else 'appears at'} {where}"

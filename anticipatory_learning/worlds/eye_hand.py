@@ -2,16 +2,17 @@
 
 from typing import Any, NamedTuple
 
-import gymnasium
 import numpy as np
 from gymnasium import spaces
 
 from anticipatory_learning.acting.settings import ACTIONS, MOVES
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.table import Cell
+from anticipatory_learning.worlds.finite import FiniteWorld, beyond
 
 TABLE, HAND = 0, 1
 NOTHING, BLOCK_BELOW, BLOCK_HELD = range(3)
+_TOUCHES = ("nothing", "below", "held")
 _BLOCK_COLOURS = ("blue", "green", "yellow", "purple", "orange", "cyan")
 
 
@@ -22,7 +23,7 @@ class Arrangement(NamedTuple):
     lamp: bool = True
 
 
-class EyeHand(gymnasium.Env[dict[str, Any], int]):
+class EyeHand(FiniteWorld[Arrangement]):
     """A hand over `size` x `size` cells. It hides a block that it is above; a held block hides it.
 
     - `blocks`: each has a colour of its own. A held block cannot be moved over another.
@@ -59,45 +60,29 @@ class EyeHand(gymnasium.Env[dict[str, Any], int]):
         }
         if distractors:
             parts["distractors"] = spaces.MultiDiscrete([2] * distractors)
-        self.observation_space = spaces.Dict(parts)
-        self.action_space = spaces.Discrete(len(ACTIONS))  # type: ignore[assignment]
-        self.names = {
-            "actions": ACTIONS,
-            "colours": self.colours,
-            "values": {"touch": ["nothing", "below", "held"]},
-        }
+        super().__init__(spaces.Dict(parts), ACTIONS, colours=self.colours, values={"touch": _TOUCHES})
         self.motors = list(ACTIONS)
         """What each action does. Exchange two to rewire the arm in mid-life."""
-        self._twists: dict[Cell, dict[str, str]] | None = None
-        self.arrangement = Arrangement((0, 0), ())
+        self._twists: dict[Cell, dict[str, str]] = {}
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[dict[str, Any], dict[str, Any]]:
-        super().reset(seed=seed)
+    def start(self) -> Arrangement:
         random, cells = self.np_random, [(x, y) for y in range(self.size) for x in range(self.size)]
-        if self._twists is None or seed is not None:
-            twisted = [cell for cell in cells if self._twisted and random.random() < self._twisted]
-            self._twists = {cell: dict(zip(MOVES, map(str, random.permutation(list(MOVES))))) for cell in twisted}
+        twisted = [cell for cell in cells if self._twisted and random.random() < self._twisted]
+        self._twists = {cell: dict(zip(MOVES, map(str, random.permutation(list(MOVES))))) for cell in twisted}
         hand, *blocks = (cells[index] for index in random.choice(len(cells), 1 + self._blocks, replace=False))
-        self.arrangement = Arrangement(hand, tuple(blocks))
-        return self._observe(), {}
+        return Arrangement(hand, tuple(blocks))
 
-    def step(self, action: int) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]:
-        self.arrangement = self.successor(self.arrangement, action)
-        if self._magic_lamp and self.np_random.random() < 0.2:
-            self.arrangement = self.arrangement._replace(lamp=not self.arrangement.lamp)
-        return self._observe(), 0.0, False, False, {}
+    def chance(self, before: Arrangement, after: Arrangement, action: int) -> Arrangement:
+        return after._replace(lamp=not after.lamp) if self._magic_lamp and self.np_random.random() < 0.2 else after
 
     def successor(self, now: Arrangement, action: int) -> Arrangement:
-        """What the action itself does. An impossible one changes nothing."""
         motor = self.motors[action]
-        motor = (self._twists or {}).get(now.hand, {}).get(motor, motor)
+        motor = self._twists.get(now.hand, {}).get(motor, motor)
         if motor == "grip":
             return now._replace(held=now.blocks.index(now.hand)) if now.hand in now.blocks else now
         if motor == "release":
             return now._replace(held=None)
-        there = now.hand[0] + MOVES[motor][0], now.hand[1] + MOVES[motor][1]
+        there = beyond(now.hand, motor)
         if not 0 <= min(there) <= max(there) < self.size or (motor == "east" and not now.lamp):
             return now
         if now.held is None:
@@ -106,7 +91,6 @@ class EyeHand(gymnasium.Env[dict[str, Any], int]):
         return now if there in now.blocks else now._replace(hand=there, blocks=blocks)
 
     def clean_view(self, now: Arrangement) -> dict[str, Any]:
-        """The observation without glints or shadows, and with every distractor at 0."""
         grid = np.full((self.size, self.size + self._magic_lamp), TABLE, dtype=np.int64)
         for index, (x, y) in enumerate(now.blocks):
             grid[y, x] = HAND + 1 + index
@@ -120,9 +104,9 @@ class EyeHand(gymnasium.Env[dict[str, Any], int]):
             view["distractors"] = np.zeros(self._distractors, dtype=np.int64)
         return view
 
-    def _observe(self) -> dict[str, Any]:
-        view, random = self.clean_view(self.arrangement), self.np_random
-        x, y = self.arrangement.hand
+    def view(self) -> dict[str, Any]:
+        view, random = self.clean_view(self.state), self.np_random
+        x, y = self.state.hand
         if self._shadows and random.random() < self._shadows and y + 1 < self.size and view["grid"][y + 1, x] == TABLE:
             view["grid"][y + 1, x] = self.colours.index("grey")
         if self._glints and random.random() < self._glints:

@@ -60,14 +60,14 @@ def test_creation_and_training_alternate():
 
 def test_a_pursuit_replans_when_the_block_is_moved():
     world, learner, _ = trained()
-    world.arrangement = Arrangement((0, 0), ((3, 0),))
+    world.state = Arrangement((0, 0), ((3, 0),))
     pursuit = Pursuit(learner, blue_at(2, 4))
-    while (action := pursuit.next_action(world.clean_view(world.arrangement))) is not None:
+    while (action := pursuit.next_action(world.clean_view(world.state))) is not None:
         world.step(action)
         pursuit.taken()
         if pursuit.steps == 1:
-            world.arrangement = world.arrangement._replace(blocks=((1, 2),))
-    assert (world.arrangement.blocks, world.arrangement.held) == (((2, 4),), None)
+            world.state = world.state._replace(blocks=((1, 2),))
+    assert (world.state.blocks, world.state.held) == (((2, 4),), None)
     assert (pursuit.replans, pursuit.steps) == (1, 1 + 2 + 1 + 3 + 1 + 1)
 
 

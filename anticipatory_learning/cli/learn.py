@@ -1,0 +1,84 @@
+"""`anticipate learn`: the rule learner in one process, without ROS."""
+
+import ast
+import math
+from argparse import Namespace
+from contextlib import closing, suppress
+from typing import Any
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+from anticipatory_learning.errors import InputError, StorageError
+from anticipatory_learning.rules.layout import describe
+from anticipatory_learning.rules.learner import RuleLearner
+from anticipatory_learning.rules.living import live
+from anticipatory_learning.settings import user_path
+from anticipatory_learning.worlds.catalogue import make_world
+
+_RULES_SHOWN = 40
+
+
+def learn(options: Namespace) -> int:
+    if options.steps < 0 or options.seed < 0:
+        raise InputError("--steps and --seed must not be negative.")
+    console = Console(markup=False, highlight=False, soft_wrap=True)
+    with closing(make_world(options.world, **dict(map(_option, options.options)))) as world:
+        learner = _learner(world, options)
+        steps = live(learner, world, world.reset(seed=options.seed)[0], options.pain_below)
+        columns = BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}")
+        try:
+            with Progress(*columns, console=console, transient=True) as progress, suppress(KeyboardInterrupt):
+                task = progress.add_task("", total=options.steps)
+                for step in range(1, options.steps + 1):
+                    next(steps)
+                    if step % 10 == 0:
+                        progress.update(task, completed=step, description=_summary(learner))
+                    if not options.keep_going and learner.finished:
+                        break
+        finally:
+            if options.model:
+                learner.save(options.model)
+    _show_rules(console, learner, options.all_rules)
+    ending = "Nothing reachable is left to try." if learner.finished else "There is more to try: raise --steps."
+    console.print(f"{learner.steps} steps, {_summary(learner)}. {ending}")
+    return 0
+
+
+def _option(written: str) -> tuple[str, Any]:
+    name, separator, value = written.replace(":=", "=").partition("=")
+    if not separator:
+        raise InputError(f"{written!r} is not an option of the world: write name=value.")
+    try:
+        return name, ast.literal_eval({"true": "True", "false": "False"}.get(value.lower(), value))
+    except (ValueError, SyntaxError):
+        return name, value
+
+
+def _learner(world: Any, options: Namespace) -> RuleLearner:
+    names = getattr(world.unwrapped, "names", None)
+    learner = RuleLearner(world.observation_space, world.action_space, options.seed, names=names)
+    if options.model and user_path(options.model).exists():
+        learner = RuleLearner.load(options.model)
+        if (
+            learner.layout.description != describe(world.observation_space)
+            or len(learner.actions) != world.action_space.n
+        ):
+            raise StorageError(f"{options.model} was learned in a world with other spaces: name another --model.")
+    elif options.model:
+        learner.save(options.model)  # a bad path should be found before the learning, not after
+    return learner
+
+
+def _summary(learner: RuleLearner) -> str:
+    rate = learner.prediction_rate
+    return f"{len(learner.rules)} rules" + ("" if math.isnan(rate) else f", {rate:.0%} of recent predictions held")
+
+
+def _show_rules(console: Console, learner: RuleLearner, everything: bool) -> None:
+    rules = sorted((rule for rule in learner.rules if rule.genes), key=lambda rule: -rule.executions)
+    shown = rules if everything else rules[:_RULES_SHOWN]
+    for rule in sorted(shown, key=lambda rule: rule.action):
+        console.print(f"{rule.successes:>5} of {rule.executions:<5} {rule}")
+    if len(shown) < len(rules):
+        console.print(f"... and {len(rules) - len(shown)} less used; --all-rules lists them.")

@@ -1,0 +1,39 @@
+"""Our worlds by name. Importing this also registers each with Gymnasium, as anticipatory/NAME-v0."""
+
+import inspect
+from typing import Any
+
+import gymnasium
+from gymnasium.envs.registration import load_env_creator
+
+from anticipatory_learning.errors import InputError, unknown
+
+WORLDS = {
+    "eye_hand": "eye_hand:EyeHand",
+    "rig": "rig_world:RigWorld",
+    "crates": "rooms:Crates",
+    "key_door": "rooms:KeyDoor",
+    "ice": "rooms:Ice",
+    "patrol": "rooms:Patrol",
+    "painter": "rooms:Painter",
+    "safe": "puzzles:Safe",
+    "hanoi": "puzzles:Hanoi",
+}
+for _name, _home in WORLDS.items():
+    gymnasium.register(f"anticipatory/{_name}-v0", f"{__package__}.{_home}", disable_env_checker=True)
+
+
+def make_world(name: str, **options: Any) -> gymnasium.Env[Any, Any]:
+    """One of ours, or any Gymnasium id."""
+    if name in WORLDS:
+        known = inspect.signature(load_env_creator(f"{__package__}.{WORLDS[name]}")).parameters
+        for option in options.keys() - known.keys() if "settings" not in known else ():
+            raise unknown(f"{name} option", option, known) if known else InputError(f"{name} takes no options.")
+    try:
+        return gymnasium.make(f"anticipatory/{name}-v0" if name in WORLDS else name, **options)
+    except InputError:
+        raise
+    except gymnasium.error.NameNotFound:
+        raise unknown("world", name, [*WORLDS, "or a Gymnasium id"]) from None
+    except (gymnasium.error.Error, ImportError, TypeError, ValueError, KeyError) as error:
+        raise InputError(f"Cannot make the world {name}: {' '.join(str(error).split())}") from error
