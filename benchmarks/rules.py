@@ -185,7 +185,7 @@ def _shortest_walk(world, start, end, obstacles):
 
 def plans(seeds):
     """Half of the goals at 9 x 9 name only the block's cell, and half are whole observations."""
-    for size, blocks, learning, target in ((9, 1, 600, 10), (20, 3, 4000, 100)):
+    for size, blocks, learning, target in ((9, 1, 600, 10), (20, 3, 2500, 100)):
         times, shortest = [], 0
         for seed in seeds:
             life, chance = ours(own_task("eye_hand", seed, size=size, blocks=blocks), seed), random.Random(seed)

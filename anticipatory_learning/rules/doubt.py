@@ -48,7 +48,11 @@ class Doubts:
         self._truce = self._truce_left = 0
         """Surprises to let pass, which doubles with each unfounded suspicion."""
 
-    def __call__(self, state: State) -> int:
+    @property
+    def open(self) -> bool:
+        return bool(self._retries or self._suspicions)
+
+    def actions(self, state: State) -> int:
         """The actions to try again in this state, as bits."""
         actions = 0
         for retry_state, action in self._retries:

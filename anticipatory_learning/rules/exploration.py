@@ -1,15 +1,16 @@
 """Choosing what to try next: the untried or doubtful step that promises most surprise for its distance."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from anticipatory_learning.rules.combinations import Combinations
+from anticipatory_learning.rules.doubt import Doubts
 from anticipatory_learning.rules.evidence import bits_of
 from anticipatory_learning.rules.graph import RuleGraph
 from anticipatory_learning.rules.model import Model, Responses
 from anticipatory_learning.rules.novelty import BESIDE, NARROW, TOUCHING, Novelty, side_of
-from anticipatory_learning.rules.search import Visit, visits
+from anticipatory_learning.rules.search import Pruning, Visit, visits
 from anticipatory_learning.rules.state import ENDED, HURT, State, Subject
 
 _DOUBTFUL, _FAMILIAR = NARROW + 1, NARROW + 2
@@ -28,18 +29,17 @@ def is_broadly_new(prospect: int | None) -> bool:
 
 
 class Explorer:
-    """`doubts` gives the actions whose outcome in a state should be checked again, as bits."""
-
     def __init__(
         self,
         graph: RuleGraph,
         novelty: Novelty,
         combinations: Combinations,
         actions: int,
-        doubts: Callable[[State], int],
+        doubts: Doubts,
     ) -> None:
         self._graph, self._novelty, self._doubts = graph, novelty, doubts
-        self.combinations, self._has_grid = combinations, novelty.has_grid
+        self.combinations = combinations
+        self._pruning = Pruning(novelty.mode) if novelty.has_grid else None
         self._actions, self._all = actions, (1 << actions) - 1
         self.yields = [[0.0, 0.0] for _ in _GUESSES]
         """Recent surprises and tries for each prospect: a breadth, whether it is a new combination of what
@@ -174,7 +174,7 @@ class Explorer:
                 untried[context[0]] |= actions
                 if context[0] == BESIDE:
                     untried[TOUCHING] |= actions & self.combinations.touched.get(side_of(context), 0)
-        untried[_DOUBTFUL] = self._doubts(state)
+        untried[_DOUBTFUL] = self._doubts.actions(state)
         untried[_FAMILIAR] = combined = self.combinations.untried(state)
         if not any(untried):
             if len(self._spent) >= _MOST_SPENT:
@@ -207,8 +207,8 @@ class Explorer:
                 (surprises + _WEIGHT_OF_GUESS * guess) / (tries + _WEIGHT_OF_GUESS)
                 for guess, (surprises, tries) in zip(_GUESSES, self.yields)
             ]
-            best = self._search(start, worth, self._novelty.mode if self._has_grid else None, _MOST_PRUNED, luck)
-            if best is None and self._has_grid and not exhausted:
+            best = self._search(start, worth, self._pruning, _MOST_PRUNED, luck)
+            if best is None and self._pruning and not exhausted:
                 best = self._search(start, worth, None, _MOST_WHOLE, luck)
         if best is None:
             self._barren.update(range(len(self.yields)))
@@ -221,14 +221,14 @@ class Explorer:
         self,
         start: State,
         worth: list[float],
-        stage: Callable[[State], Hashable] | None,
+        pruning: Pruning | None,
         limit: int,
         luck: float,
     ) -> tuple[Visit, int, int] | None:
         best, best_score, passed = None, 0.0, []
-        unmet = set(range(len(worth))) - self._barren
+        unmet = {p for p in range(len(worth)) if p // 4 != _DOUBTFUL or self._doubts.open} - self._barren
         hope = max((worth[prospect] for prospect in unmet), default=0)
-        for visit, responses in islice(visits(self._model(), start, stage, unlikely_too=True), limit):
+        for visit, responses in islice(visits(self._model(), start, pruning, unlikely_too=True), limit):
             passed.append(visit.state)
             for prospect, actions in () if visit.state[1][ENDED] else self._prospects(visit.state, responses):
                 score = worth[prospect] / (visit.cost + 1)
@@ -245,13 +245,13 @@ class Explorer:
                 return best
         if best:
             self._barren |= unmet
-        elif stage is None and len(passed) < min(limit, _MOST_SPENT):
+        elif pruning is None and len(passed) < min(limit, _MOST_SPENT):
             self._searched = set(passed)
         return best
 
     def _way_out(self, start: State) -> list[tuple[State, int]]:
         """To the end of the episode."""
-        for visit, _ in islice(visits(self._model(), start, self._novelty.mode, unlikely_too=True), _MOST_PRUNED):
+        for visit, _ in islice(visits(self._model(), start, self._pruning, unlikely_too=True), _MOST_PRUNED):
             if visit.state[1][ENDED]:
                 *route, (action, _) = visit.route()
                 self._training = True

@@ -1,7 +1,7 @@
 """A set of rules, frozen and indexed so that it can say quickly what each action would do."""
 
 import math
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from anticipatory_learning.rules.layout import Layout
@@ -30,6 +30,8 @@ class Response(NamedTuple):
     effects: tuple[Effect, ...]
     chance: float
     alternatives: tuple[tuple[float, tuple[Effect, ...]], ...]
+    edits: dict[int, "Edit"]
+    """The likeliest effects at each place where they have been needed."""
 
 
 Responses = dict[int, list[tuple[Response, int]]]
@@ -96,7 +98,7 @@ class _Group:
                 if other_odds >= _POSSIBLE
             ]
         (chance, effects), *alternatives = ranked
-        return Response(action, tuple(rules), effects, chance, tuple(alternatives))
+        return Response(action, tuple(rules), effects, chance, tuple(alternatives), {})
 
     def _contests(self, possible: list[Match], facts: set[Test]) -> tuple[list[Rule], list[list[Option]]]:
         """The rules that apply and, for each variable that they are rivals for, its options, likeliest first."""
@@ -126,9 +128,6 @@ Edit = tuple[tuple[int, ...], tuple[Write, ...]]
 
 def edit_of(parts: list[tuple[tuple[Effect, ...], int]]) -> Edit:
     """Where rules about different things write the same variable, the most reliable comes last and stands."""
-    if len(parts) == 1 and len(parts[0][0]) == 1:
-        ((((_, vacates, relative, variable, value),), place),) = parts
-        return (place,) if vacates else (), ((variable + place if relative else variable, value),)
     placed = [(effect, place) for effects, place in parts for effect in effects]
     if len(parts) > 1:
         placed.sort()
@@ -154,20 +153,25 @@ def edited(state: State, edit: Edit) -> State:
 
 
 def likeliest(responses: list[tuple[Response, int]]) -> Edit:
+    if len(responses) == 1:  # nearly always, and the same few again and again in a search
+        response, place = responses[0]
+        edit = response.edits.get(place)
+        return edit or response.edits.setdefault(place, edit_of([(response.effects, place)]))
     return edit_of([(response.effects, place) for response, place in responses])
 
 
-def outcomes(responses: list[tuple[Response, int]], unlikely_too: bool) -> Iterator[tuple[Edit, float]]:
+def outcomes(responses: list[tuple[Response, int]], unlikely_too: bool) -> list[tuple[Edit, float]]:
     """The likeliest outcome and its chance, and then those that differ from it in one respect."""
     chance = 1.0
     for response, _ in responses:
         chance *= response.chance
-    yield likeliest(responses), chance
+    found = [(likeliest(responses), chance)]
     if unlikely_too and chance < 1:
         for varied, varied_place in responses:
             for odds, effects in varied.alternatives:
                 rest = [(r.effects, place) for r, place in responses if r is not varied or place != varied_place]
-                yield edit_of([*rest, (effects, varied_place)]), chance * odds / varied.chance
+                found.append((edit_of([*rest, (effects, varied_place)]), chance * odds / varied.chance))
+    return found
 
 
 class Model:
@@ -181,11 +185,15 @@ class Model:
 
     def respond(self, state: State) -> Responses:
         found = self._known.get(state)
-        if found is not None:
-            return found
-        if len(self._known) >= _MOST_STATES:
-            self._known.clear()
-        found = self._known[state] = {}
+        if found is None:
+            if len(self._known) >= _MOST_STATES:
+                self._known.clear()
+            found = self._known[state] = self.respond_afresh(state)
+        return found
+
+    def respond_afresh(self, state: State) -> Responses:
+        """For a search, most of whose states will never be met again."""
+        found: Responses = {}
         for group in self._groups:
             for place in anchors(state, group.anchor):
                 for response in group.respond(state, place):

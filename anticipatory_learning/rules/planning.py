@@ -1,14 +1,16 @@
 """Routes to a goal."""
 
+import math
 from collections.abc import Hashable
 from itertools import islice
 from operator import itemgetter
 
 from anticipatory_learning.rules.graph import RuleGraph
 from anticipatory_learning.rules.layout import Layout
-from anticipatory_learning.rules.search import visits
+from anticipatory_learning.rules.search import Pruning, visits
 from anticipatory_learning.rules.state import BACKGROUND, State, Subject, Variable
 
+_SMALL_WORLD = 4000  # arrangements, among which an unpruned search is quick
 MOST_STATES = 100_000
 """A goal that is not found among this many states counts as having no route."""
 
@@ -42,9 +44,11 @@ def plan(
             *[picture[cell] == colour for cell, colour in things],
         )
 
+    things_in_view = sum(max(start[0].count(colour), 1) for colour in colours)
+    large = things_in_view * math.log(max(layout.cell_count, 1)) > math.log(_SMALL_WORLD)
     unsure = any(rule.genes and rule.reliability < 1 for rule in graph.rules.values())
     for unlikely_too in (False, True) if unsure else (False,):
-        for pruning in (stage, None) if layout.grids else (None,):
+        for pruning in (Pruning(stage, frozenset(things)), None) if large else (None,):
             for visit, _ in islice(visits(model, start, pruning, unlikely_too), MOST_STATES):
                 picture, values = visit.state
                 if read_cells(picture) == wanted_cells and all(values[index] == value for index, value in features):

@@ -1,10 +1,12 @@
 """Shortest paths through the rule graph, laid out over the states that the rules foresee."""
 
 import heapq
-from collections.abc import Callable, Hashable, Iterator
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple, Optional
 
-from anticipatory_learning.rules.model import Model, Responses, edited, outcomes
+from anticipatory_learning.rules.model import Edit, Model, Responses, Write, edited, outcomes
 from anticipatory_learning.rules.state import ENDED, HURT, State
 
 
@@ -23,16 +25,30 @@ class Visit(NamedTuple):
         return steps[::-1]
 
 
-def visits(
-    model: Model, start: State, stage: Callable[[State], Hashable] | None, unlikely_too: bool = False
-) -> Iterator[tuple[Visit, Responses]]:
-    """Every state that can be reached without pain, cheapest first. A step that holds with chance p costs 1/p^2.
+class Pruning(NamedTuple):
+    """Follow a step only if it puts something somewhere sooner than any other step into the same stage.
 
-    With `stage`, a step is followed only if no cheaper one from the same stage wrote the same things. That
-    leaves one path for each place of each thing, where there would be one for each arrangement of them all.
+    That leaves one path for each place of each thing, where there would be one for each arrangement of them all.
     """
+
+    stage: Callable[[State], Hashable]
+    wanted: frozenset[Write] = frozenset()
+    """A step that writes one of these is told from the others by all that it writes."""
+
+    def marks(self, edit: Edit, after: State) -> Sequence[Hashable]:
+        vacated, writes = edit
+        placed = [write for write in writes if write[0] >= 0]
+        if len(vacated) > 1 or not self.wanted.isdisjoint(writes):  # so is one that moves things together
+            return (writes,)
+        return placed or (after,)
+
+
+def visits(
+    model: Model, start: State, pruning: Pruning | None, unlikely_too: bool = False
+) -> Iterator[tuple[Visit, Responses]]:
+    """Every state that can be reached without pain, cheapest first. A step that holds with chance p costs 1/p^2."""
     queue = [(0.0, 0, Visit(start, 0.0, None, -1))]
-    cheapest: dict[Hashable, float] = {start: 0.0}
+    stages: dict[Hashable, dict[Hashable, float]] = defaultdict(dict)
     expanded: set[State] = set()
     count = 0
     while queue:
@@ -41,18 +57,26 @@ def visits(
         if state in expanded:
             continue
         expanded.add(state)
-        responses = {} if state[1][ENDED] else model.respond(state)
+        responses = {} if state[1][ENDED] else model.respond_afresh(state)
         yield visit, responses
-        context = stage(state) if stage and responses else None
+        this_stage = stages[pruning and pruning.stage(state)]
         for action, said in responses.items():
             for edit, chance in outcomes(said, unlikely_too):
-                if not edit[1] or not chance:
+                writes = edit[1]
+                if not (writes and chance):
                     continue
-                total = cost + 1 / chance**2
-                key = (context, edit[1]) if stage else edited(state, edit)
-                if key not in cheapest or total < cheapest[key]:
-                    cheapest[key] = total
+                total = cost + 1 / (chance * chance)
+                if pruning and len(writes) == 1 and writes[0][0] >= 0:  # the commonest step, judged without taking it
+                    if total >= this_stage.get(writes[0], math.inf):
+                        continue
+                    this_stage[writes[0]], after = total, edited(state, edit)
+                else:
                     after = edited(state, edit)
-                    if not after[1][HURT]:
-                        count += 1
-                        heapq.heappush(queue, (total, count, Visit(after, total, visit, action)))
+                    cheapest = stages[pruning and pruning.stage(after)]
+                    marks = pruning.marks(edit, after) if pruning else (after,)
+                    sooner = {mark: total for mark in marks if total < cheapest.get(mark, math.inf)}
+                    if not sooner or after[1][HURT]:
+                        continue
+                    cheapest.update(sooner)
+                count += 1
+                heapq.heappush(queue, (total, count, Visit(after, total, visit, action)))

@@ -11,8 +11,6 @@ from anticipatory_learning.table import Cell
 from anticipatory_learning.worlds.finite import FiniteWorld, beyond
 
 TABLE, HAND = 0, 1
-NOTHING, BLOCK_BELOW, BLOCK_HELD = range(3)
-_TOUCHES = ("nothing", "below", "held")
 _BLOCK_COLOURS = ("blue", "green", "yellow", "purple", "orange", "cyan")
 
 
@@ -26,7 +24,7 @@ class Arrangement(NamedTuple):
 class EyeHand(FiniteWorld[Arrangement]):
     """A hand over `size` x `size` cells. It hides a block that it is above; a held block hides it.
 
-    - `blocks`: each has a colour of its own. A held block cannot be moved over another.
+    - `blocks`: each has a colour of its own, which touch tells too. A held block cannot pass over another.
     - `glints`: the share of pictures in which one cell shows white.
     - `shadows`: the share of pictures in which the empty cell below the hand shows grey.
     - `distractors`: features that take a random value in every step.
@@ -54,13 +52,18 @@ class EyeHand(FiniteWorld[Arrangement]):
         self._glints, self._shadows, self._twisted = glints, shadows, twisted
         extras = ["white"] * bool(glints) + ["grey"] * bool(shadows) + ["lamp"] * magic_lamp
         self.colours = ["table", "red", *_BLOCK_COLOURS[:blocks], *extras]
+        states = ("below", "held")
+        touches = [
+            "nothing",
+            *(f"{colour} {state}" if blocks > 1 else state for colour in _BLOCK_COLOURS[:blocks] for state in states),
+        ]
         parts: dict[str, spaces.Space[Any]] = {
             "grid": spaces.MultiDiscrete(np.full((size, size + magic_lamp), len(self.colours))),
-            "touch": spaces.Discrete(3),
+            "touch": spaces.Discrete(len(touches)),
         }
         if distractors:
             parts["distractors"] = spaces.MultiDiscrete([2] * distractors)
-        super().__init__(spaces.Dict(parts), ACTIONS, colours=self.colours, values={"touch": _TOUCHES})
+        super().__init__(spaces.Dict(parts), ACTIONS, colours=self.colours, values={"touch": touches})
         self.motors = list(ACTIONS)
         """What each action does. Exchange two to rewire the arm in mid-life."""
         self._twists: dict[Cell, dict[str, str]] = {}
@@ -98,7 +101,7 @@ class EyeHand(FiniteWorld[Arrangement]):
             grid[now.hand[::-1]] = HAND
         if self._magic_lamp and now.lamp:
             grid[0, -1] = self.colours.index("lamp")
-        touch = BLOCK_HELD if now.held is not None else BLOCK_BELOW if now.hand in now.blocks else NOTHING
+        touch = 1 + 2 * now.blocks.index(now.hand) + (now.held is not None) if now.hand in now.blocks else 0
         view: dict[str, Any] = {"grid": grid, "touch": touch}
         if self._distractors:
             view["distractors"] = np.zeros(self._distractors, dtype=np.int64)
