@@ -18,6 +18,8 @@ from anticipatory_learning import RuleLearner
 from benchmarks.directed_table import DirectedTable
 from benchmarks.tasks import Life, task_of
 
+TIMED_STEPS = 10_000
+"""Each learner's speed is taken over this many steps from nothing, the world's own time included."""
 _CHECK_EVERY = 200  # steps, at the next end of an episode
 _CODES = {"0": 0, "1": 1, "2": 2, "9": 2, "w": 0, "g": 1, "b": 2}
 
@@ -99,18 +101,20 @@ def run_acs2(name, seed, truth, seconds_allowed):
 
     world.step = counted
     settings = Configuration(len(truth[0][0]), world.action_space.n, beta=0.2, epsilon=1.0, do_action_planning=True)
-    agent, trial = ACS2(settings), 0
-    while seconds < seconds_allowed:
+    agent, trial, exact, rate = ACS2(settings), 0, float("inf"), 0.0
+    while not rate or (seconds < seconds_allowed and exact > steps):
         began = time.process_time()
         agent._run_trial_explore(world, steps, trial := trial + 1)
         seconds += time.process_time() - began
-        if steps >= checked + _CHECK_EVERY:
+        rate = rate or (steps >= TIMED_STEPS) * steps / seconds
+        if exact > steps >= checked + _CHECK_EVERY:
             checked = steps
             wrong = next((pair for pair in truth if _anticipation(agent.population, *pair[:2]) != pair[2]), None)
             if wrong is None:
-                return {"exact": steps, "steps": steps, "seconds": seconds, "rules": len(agent.population)}
-            truth.insert(0, truth.pop(truth.index(wrong)))
-    return {"exact": float("inf"), "steps": steps, "seconds": seconds, "rules": len(agent.population)}
+                exact = steps
+            else:
+                truth.insert(0, truth.pop(truth.index(wrong)))
+    return {"exact": exact, "steps": steps, "rate": rate}
 
 
 def run_ours(name, seed, truth, make):
@@ -129,7 +133,7 @@ def measure(name, seed, acs2_seconds):
     found = {"ours": ours, "table": table}
     if acs2_seconds:
         found["acs2"] = run_acs2(name, seed, truth, acs2_seconds)
-        life.run(max(found["acs2"]["steps"] - life.steps, 0))  # so that both rates are over a life as long
+        life.run(TIMED_STEPS - life.steps)
         found["our_rate"] = life.steps / life.seconds
     return found
 

@@ -23,7 +23,7 @@ from benchmarks.figure import Figure
 from benchmarks.tasks import Life, own_task, toy_text_task
 
 ROOT = Path(__file__).parents[1]
-ACS2_SECONDS, ACS2_SEEDS = 6, 3
+ACS2_SECONDS, ACS2_SEEDS = 40, 3
 
 
 def ours(task, seed):
@@ -156,7 +156,7 @@ def beside_acs2(seeds):
         yield at_most(
             f"{name}, ACS2's own: steps", [run["ours"] for run in runs], tabled, f"table {tabled:g}; ACS2 {acs2}"
         )
-        rates = [run["acs2"]["steps"] / run["acs2"]["seconds"] for run in peers]
+        rates = [run["acs2"]["rate"] for run in peers]
         ratio = median(run["our_rate"] / rate for run, rate in zip(peers, rates))
         measured = f"{median(run['our_rate'] for run in peers):.0f}, {ratio:.1f} times"
         yield Figure(f"{name}: steps a second", measured, f"ACS2 {median(rates):.0f}", "3 times", ratio >= 3)

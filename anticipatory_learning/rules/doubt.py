@@ -77,7 +77,7 @@ class Doubts:
         self._open(action, model, step.step, _applying(model, step.before, action))
         return True
 
-    def review(self, step: Sample, action: int, surprise: bool | None, erratic: frozenset[Subject]) -> int | None:
+    def review(self, step: Sample, action: int, surprise: bool | None, fickle: frozenset[Subject]) -> int | None:
         """Returns the step at which the action changed, if that is now proved.
 
         `surprise` is None for a step that was new in some way. Call before the step is remembered.
@@ -99,7 +99,7 @@ class Doubts:
         if spot is None:
             return None
         suspicion.tested.add(spot)  # failing twice in one spot proves no more than failing once
-        if disagreements(state, suspicion.model.predict(state, action), step.after) <= erratic:
+        if disagreements(state, suspicion.model.predict(state, action), step.after) <= fickle:
             if not suspicion.accused or _applying(suspicion.model, state, action) >= suspicion.accused:
                 suspicion.chance /= _FAMILIAR_FAILURE
                 if suspicion.chance >= (_CHANCE_BY_ASSOCIATION if suspicion.accused is None else 0.9):

@@ -4,7 +4,6 @@ A row is a sample seen from one thing; its bit is `thing * capacity + slot`. A c
 variable in a sample; its bit is `ordinal * capacity + slot`, counted within its subject.
 """
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -19,6 +18,7 @@ from anticipatory_learning.rules.state import (
     Subject,
     Variable,
     changes,
+    movements,
     places,
 )
 
@@ -68,7 +68,7 @@ class Rows:
                 self._rows.append((thing, slot, place))
                 self.facts[row] = facts = evidence.facts(state, self.anchor, place)
                 if self.anchor:
-                    entered = self._entered(slot, place)
+                    entered = state[0][evidence.moves[slot][place]] if place in evidence.moves[slot] else OUTSIDE
                     facts.append((kinds.ENTERS, 0, entered))
                     if entered != OUTSIDE:
                         self.changed[kinds.ENTERS, 0] = self.changed.get((kinds.ENTERS, 0), 0) | bit
@@ -79,13 +79,6 @@ class Rows:
                         key = (kinds.FEATURE, ~variable) if variable < 0 else (kinds.NEAR, variable - place)
                         self.changed[key] = self.changed.get(key, 0) | bit
         self._samples_seen = len(evidence.samples)
-
-    def _entered(self, slot: int, place: int) -> int:
-        (before, after, _), width = self._evidence.samples[slot], self._evidence.layout.width
-        arrivals = [cell for cell in self._evidence.changes[slot].get(self.anchor, ()) if after[0][cell]]
-        if after[0][place] == self.anchor or not arrivals:
-            return OUTSIDE
-        return before[0][min(arrivals, key=lambda cell: math.dist(divmod(cell, width), divmod(place, width)))]
 
     def usable(self, row: int, result: Result) -> list[Test]:
         """The row's facts, but for where the anchor goes if that is the very thing to be foreseen."""
@@ -98,8 +91,10 @@ class Rows:
             before, after, _ = evidence.samples[slot]
             if write := result.write(evidence.layout, before, place):
                 bit = 1 << thing * evidence.capacity + slot
-                held = result.held(after, place, write)
-                if held and not result.vacates and evidence.plainly_moved(slot, result.subject):
+                held = (
+                    evidence.moves[slot].get(place) == write[0] if result.vacates else result.held(after, place, write)
+                )
+                if held and not result.vacates and evidence.is_movement(slot, write[0]):
                     continue
                 record.possible |= bit
                 if held:
@@ -151,6 +146,7 @@ class Evidence:
         self.changes: list[dict[Subject, list[Variable]]] = []
         self._idle = 0
         """The slots in which nothing changed."""
+        self.moves: list[dict[int, int]] = []
         self.changes_of: dict[Subject, int] = {}
         self.outcomes: dict[State, list[State]] = {}
         self._rows: dict[int, Rows] = {}
@@ -167,6 +163,7 @@ class Evidence:
         self._idle |= (not found) << len(self.samples)
         self.samples.append(sample)
         self.changes.append(found)
+        self.moves.append(movements(sample.before, sample.after, found, self.layout.width))
         self.outcomes.setdefault(sample.before, []).append(sample.after)
 
     def rows(self, anchor: int) -> Rows:
@@ -184,8 +181,7 @@ class Evidence:
             found.append((kinds.COUNT, colour, read(self.layout, state, place, kinds.COUNT, colour)))
             cell = cells.find(colour)
             while cell >= 0:
-                if colour != anchor or cell != place:
-                    found.append((kinds.CELL, cell, colour))
+                found.append((kinds.CELL, cell, colour))
                 cell = cells.find(colour, cell + 1)
         if anchor:
             found += [(kinds.NEAR, offset, cells[place + offset]) for offset in self._offsets]
@@ -205,10 +201,10 @@ class Evidence:
         )
         return test if 2 * count > max(self._idle.bit_count(), 2) else None
 
-    def plainly_moved(self, slot: int, colour: Subject) -> bool:
-        """The only thing of its colour, now in another cell. That must be told as a movement, and no other way."""
-        before, after, _ = self.samples[slot]
-        return colour > 0 and before[0].count(colour) == after[0].count(colour) == 1
+    def is_movement(self, slot: int, variable: Variable) -> bool:
+        """Whether a thing has moved into this cell, or out of it. That must be told as a move, and no other way."""
+        moves = self.moves[slot]
+        return variable in moves.values() or (variable in moves and not self.samples[slot].after[0][variable])
 
     def descriptions(self, subject: Subject, change: int) -> Iterator[tuple[int, Result]]:
         """Each anchor and result by which a change could be told. Evolution finds which one generalises."""
@@ -226,14 +222,12 @@ class Evidence:
             yield from ((anchor, result) for anchor in anchors for result in results)
             return
         colour = after[0][variable]
-        sources = [variable] if colour == BACKGROUND else places(cells, subject)
-        arrivals = [variable] if colour else [cell for cell in self.changes[slot][subject] if after[0][cell]]
-        for source in sources if places(cells, subject) else ():
-            for arrival in arrivals if after[0][source] != subject else ():
+        for source, arrival in self.moves[slot].items():
+            if variable in (source, arrival) and cells[source] == subject:
                 if arrival - source in self.layout.distances:
                     yield subject, Result(kinds.MOVE, arrival - source, subject, subject)
                 yield subject, Result(kinds.JUMP, arrival, subject, subject)
-        if self.plainly_moved(slot, subject):
+        if self.is_movement(slot, variable):
             return
         for offset in self.layout.distances:
             anchor = cells[variable - offset]

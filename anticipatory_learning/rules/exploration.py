@@ -228,9 +228,12 @@ class Explorer:
         best, best_score, passed = None, 0.0, []
         unmet = {p for p in range(len(worth)) if p // 4 != _DOUBTFUL or self._doubts.open} - self._barren
         hope = max((worth[prospect] for prospect in unmet), default=0)
-        for visit, responses in islice(visits(self._model(), start, pruning, unlikely_too=True), limit):
+        for visit, responses in islice(
+            visits(self._model(), start, self._graph.dead_ends, pruning, unlikely_too=True), limit
+        ):
             passed.append(visit.state)
-            for prospect, actions in () if visit.state[1][ENDED] else self._prospects(visit.state, responses):
+            over = visit.state[1][ENDED] or (visit.previous and visit.state in self._graph.dead_ends)
+            for prospect, actions in () if over else self._prospects(visit.state, responses):
                 score = worth[prospect] / (visit.cost + 1)
                 if (score > best_score or prospect in unmet) and (
                     actions := actions & ~self._painful(visit.state, responses)
@@ -251,7 +254,9 @@ class Explorer:
 
     def _way_out(self, start: State) -> list[tuple[State, int]]:
         """To the end of the episode."""
-        for visit, _ in islice(visits(self._model(), start, self._pruning, unlikely_too=True), _MOST_PRUNED):
+        for visit, _ in islice(
+            visits(self._model(), start, self._graph.dead_ends, self._pruning, unlikely_too=True), _MOST_PRUNED
+        ):
             if visit.state[1][ENDED]:
                 *route, (action, _) = visit.route()
                 self._training = True

@@ -21,7 +21,7 @@ _INTOLERABLE = 1e4  # a miss or an unexplained change, while the subject has alw
 _BYSTANDER_BITS, _MOST_BYSTANDER_BITS = 1.5, 30.0
 _ENOUGH_MOVES = 2
 _PAIN_BITS = 40.0
-_HIGHEST_BASE_RATE = 0.2
+_HIGHEST_BASE_RATE = 0.04
 ENOUGH_WARNINGS = 3
 """Pain, or an episode's end, is tied to a place or a neighbour until it has been met this often."""
 
@@ -74,7 +74,6 @@ class Fitness:
         hurts = ~subject == len(layout.feature_sizes) + HURT
         self.change_bits = _INTOLERABLE if exact else _PAIN_BITS if hurts else -math.log2(rate)
         """What a change costs when no rule accounts for it."""
-        self._calm_bits = -math.log2(1 - rate)
 
     def natural(self, rows: Rows, test: Test, hits: int) -> bool:
         """What a step changes is likely to matter to it, so such tests are kept until they are disproved."""
@@ -138,9 +137,11 @@ class Fitness:
         if self.exact:
             return candidate.bits + 4 * _INTOLERABLE * misses, fresh.bit_count()
         hits = candidate.hits if fresh == candidate.explains else candidate.rows.explaining(candidate.record, fresh)
-        luck = _luck_bits(hits.bit_count(), misses) - misses * self._calm_bits
+        luck = _luck_bits(hits.bit_count(), misses)
         # With noise about, no test is free: chance alone would supply rules made of natural ones.
-        return candidate.bits + 1.5 * len(candidate.genes.tests) + luck, fresh.bit_count()
+        # And one miss is no ground for an exception.
+        surcharge = 1.5 * len(candidate.genes.tests) + 5 * len(candidate.genes.exceptions)
+        return candidate.bits + surcharge + luck, fresh.bit_count()
 
     def price(self, candidate: Candidate, unexplained: int) -> float:
         """Bits for each change that it accounts for. Lower is fitter."""

@@ -7,7 +7,7 @@ from anticipatory_learning.rules.fitness import Candidate
 from anticipatory_learning.rules.layout import Layout
 from anticipatory_learning.rules.model import Model, strength
 from anticipatory_learning.rules.rule import CELL, COLUMN, COUNT, ENTERS, FEATURE, NEAR, PLACE, ROW, Genes, Result, Rule
-from anticipatory_learning.rules.state import Subject
+from anticipatory_learning.rules.state import State, Subject
 
 Niche = tuple[int, Subject]
 """An action and a subject. The rules of one niche compete to account for the same changes."""
@@ -34,6 +34,8 @@ class RuleGraph:
         self.niches: dict[Niche, list[Rule]] = {}
         self.standpoint: list[Rule] = []
         """The rules executed last."""
+        self.dead_ends: set[State] = set()
+        """States in which episodes have ended, and from which no step was ever taken."""
         self.steps = 0
         self.next_id = 0
         self.revision = 0

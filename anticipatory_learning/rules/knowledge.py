@@ -12,12 +12,13 @@ from anticipatory_learning.rules.exploration import Explorer, is_broadly_new
 from anticipatory_learning.rules.fitness import Candidate, Fitness, Lore
 from anticipatory_learning.rules.graph import Niche, RuleGraph
 from anticipatory_learning.rules.layout import Layout
-from anticipatory_learning.rules.model import Response, edited, likeliest
+from anticipatory_learning.rules.model import Model, Response, edited, likeliest
 from anticipatory_learning.rules.novelty import BESIDE, Novelty
 from anticipatory_learning.rules.rule import Rule
 from anticipatory_learning.rules.settings import RuleSettings
 from anticipatory_learning.rules.state import (
     BACKGROUND,
+    ENDED,
     HURT,
     MOST_ALIKE,
     Sample,
@@ -29,7 +30,7 @@ from anticipatory_learning.rules.state import (
 )
 from anticipatory_learning.rules.trust import Trust
 
-_MOST_PATIENCE = 64
+_MOST_PATIENCE, _URGENCY = 128, 8
 _MOST_MATES = 6
 _REPEATS_TO_OVERTURN = 3
 
@@ -61,6 +62,7 @@ class Knowledge:
         graph.steps += 1
         changed = changes(before, after)
         self._notice_movement(before, after, changed)
+        self._notice_ending(before, after)
         model, revision = graph.model(), graph.revision
         said = model.respond(before).get(action, [])
         foreseen = edited(before, likeliest(said))
@@ -73,10 +75,7 @@ class Knowledge:
         prospect = self.explorer.prospect(before, action, steady_model.respond(before))
         self.explorer.learn(action, prospect, bool(surprising))
         sample = Sample(before, after, graph.steps)
-        suspicious = (
-            bool(surprising) and not is_broadly_new(prospect) and self.doubts.suspect(steady_model, sample, action)
-        )
-        changed_at = self.doubts.review(sample, action, bool(surprising) if prospect is None else None, trust.erratic)
+        suspicious, changed_at = self._look_into(steady_model, sample, action, prospect, surprising)
         repeat = any(not trust.exact(subject) for subject in surprising)
         if repeat or prospect is not None:
             self._mark(before, action, repeat)
@@ -115,6 +114,15 @@ class Knowledge:
             samples = pruning.thinned(samples, keep, partial(self._kind, action))
         self.evidence[action].replace(samples)
 
+    def _look_into(
+        self, model: Model, sample: Sample, action: int, prospect: int | None, surprising: set[Subject]
+    ) -> tuple[bool, int | None]:
+        """Whether a suspicion has arisen that the action has changed, and at which step it did, if that is proved."""
+        fickle = self.trust.fickle() if surprising or self.doubts.open else frozenset()
+        startled = bool(surprising - fickle)
+        suspicious = startled and not is_broadly_new(prospect) and self.doubts.suspect(model, sample, action)
+        return suspicious, self.doubts.review(sample, action, startled if prospect is None else None, fickle)
+
     def _remark(self) -> None:
         self.refocus()
         for action, evidence in enumerate(self.evidence):
@@ -136,6 +144,16 @@ class Knowledge:
         if not colours <= self.movable:
             self.movable |= colours
             self._remark()
+
+    def _notice_ending(self, before: State, after: State) -> None:
+        dead_ends, end = self.graph.dead_ends, (after[0], (*after[1][:ENDED], 0, 0))
+        dead_ends.discard(before)
+        if (
+            after[1][ENDED]
+            and len(dead_ends) < self._settings.memory
+            and not any(end in e.outcomes for e in self.evidence)
+        ):
+            dead_ends.add(end)
 
     def _notice_entries(self, before: State, after: State, changed: dict[Subject, list[int]]) -> None:
         """A thing that has moved onto a second colour is no longer presumed to need the first."""
@@ -235,7 +253,7 @@ class Knowledge:
     def _respond_to_surprise(self, niche: Niche, urgent: bool) -> None:
         """Noise surprises for ever, so each generation that it brings about in vain doubles the wait."""
         surprises, patience = self.patience.get(niche, (0, 1))
-        if surprises + 1 < patience and not urgent and not self.trust.exact(niche[1]):
+        if surprises + 1 < (patience // _URGENCY if urgent else patience) and not self.trust.exact(niche[1]):
             self.patience[niche] = surprises + 1, patience
             return
         fruitful = self._evolve(niche) and niche[1] not in self.trust.erratic

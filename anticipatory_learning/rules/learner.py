@@ -115,8 +115,13 @@ class RuleLearner:
     def outcomes(self, observation: Any, action: int) -> list[tuple[Any, float]]:
         """The likeliest next observation and its main alternatives, each with its chance."""
         state = self._layout.encode(observation)
-        said = self._graph.model().respond(state).get(self._index(action), [])
-        return [(self._layout.decode(edited(state, edit)), chance) for edit, chance in outcomes(said, True)]
+        flags = frozenset({~self._layout.feature_count, ~(self._layout.feature_count + 1)})
+        said = self._graph.model(without=flags).respond(state).get(self._index(action), [])
+        chances: dict[State, float] = {}
+        for edit, chance in outcomes(said, unlikely_too=True):
+            after = edited(state, edit)
+            chances[after] = chances.get(after, 0) + chance
+        return [(self._layout.decode(after), chance) for after, chance in chances.items()]
 
     def explain(self, observation: Any, action: int) -> list[Rule]:
         """The rules behind a prediction."""

@@ -47,9 +47,12 @@ def plan(
     things_in_view = sum(max(start[0].count(colour), 1) for colour in colours)
     large = things_in_view * math.log(max(layout.cell_count, 1)) > math.log(_SMALL_WORLD)
     unsure = any(rule.genes and rule.reliability < 1 for rule in graph.rules.values())
+    budget = MOST_STATES
     for unlikely_too in (False, True) if unsure else (False,):
         for pruning in (Pruning(stage, frozenset(things)), None) if large else (None,):
-            for visit, _ in islice(visits(model, start, pruning, unlikely_too), MOST_STATES):
+            share = budget * 2 // 3 if unsure and not unlikely_too else budget
+            for visit, _ in islice(visits(model, start, graph.dead_ends, pruning, unlikely_too), share):
+                budget -= 1
                 picture, values = visit.state
                 if read_cells(picture) == wanted_cells and all(values[index] == value for index, value in features):
                     return visit.route()

@@ -45,6 +45,7 @@ def as_json(knowledge: Knowledge) -> dict[str, Any]:
             for source, edges in graph.successors.items()
             for target, edge in edges.items()
         ],
+        "dead_ends": [state_as_json(state) for state in sorted(graph.dead_ends)],
         "standpoint": [rule.id for rule in graph.standpoint],
         "samples": [
             [[state_as_json(before), state_as_json(after), step] for before, after, step in evidence.samples]
@@ -71,6 +72,7 @@ def restore(knowledge: Knowledge, data: dict[str, Any]) -> None:
     graph.steps, graph.next_id = data["steps"], data["next_id"]
     for source, target, traversals, successes in data["edges"]:
         graph.successors[source][graph.rules[target].id] = Edge(traversals, successes)
+    graph.dead_ends = set(map(state_from_json, data["dead_ends"]))
     graph.standpoint = [graph.rules[number] for number in data["standpoint"]]
     for name in _COUNTERS:
         setattr(knowledge.trust, name, Counter(_keyed(data["trust"][name])))

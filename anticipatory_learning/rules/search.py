@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from typing import NamedTuple, Optional
 
 from anticipatory_learning.rules.model import Edit, Model, Responses, Write, edited, outcomes
@@ -44,7 +44,7 @@ class Pruning(NamedTuple):
 
 
 def visits(
-    model: Model, start: State, pruning: Pruning | None, unlikely_too: bool = False
+    model: Model, start: State, dead_ends: Container[State], pruning: Pruning | None, unlikely_too: bool = False
 ) -> Iterator[tuple[Visit, Responses]]:
     """Every state that can be reached without pain, cheapest first. A step that holds with chance p costs 1/p^2."""
     queue = [(0.0, 0, Visit(start, 0.0, None, -1))]
@@ -57,7 +57,7 @@ def visits(
         if state in expanded:
             continue
         expanded.add(state)
-        responses = {} if state[1][ENDED] else model.respond_afresh(state)
+        responses = {} if state[1][ENDED] or (visit.previous and state in dead_ends) else model.respond_afresh(state)
         yield visit, responses
         this_stage = stages[pruning and pruning.stage(state)]
         for action, said in responses.items():

@@ -1,5 +1,6 @@
 """The learner's own form of an observation, and of a step."""
 
+import math
 from typing import NamedTuple
 
 State = tuple[bytes, tuple[int, ...]]
@@ -62,6 +63,21 @@ def changes(before: State, after: State) -> dict[Subject, list[Variable]]:
     for variable in differences(before, after):
         subject = variable if variable < 0 else after[0][variable] or before[0][variable]
         found.setdefault(subject, []).append(variable)
+    return found
+
+
+def movements(before: State, after: State, changed: dict[Subject, list[Variable]], width: int) -> dict[int, int]:
+    """Where each thing that left its cell has gone, taking the nearest arrival of its colour to be it."""
+    found: dict[int, int] = {}
+    for colour, cells in changed.items():
+        if colour > 0:
+            sources = [cell for cell in places(before[0], colour) if after[0][cell] != colour]
+            pairs = [(source, arrival) for source in sources for arrival in cells if after[0][arrival]]
+            for source, arrival in sorted(
+                pairs, key=lambda p: (math.dist(divmod(p[0], width), divmod(p[1], width)), p)
+            ):
+                if source not in found and arrival not in found.values():
+                    found[source] = arrival
     return found
 
 

@@ -10,6 +10,7 @@ _SURPRISES_PER_REPEAT = 6
 _ENOUGH_REPEATS = 8
 _SURPRISES_BEFORE_RETRY = 5
 _MOST_KINDS = 9
+_FICKLE_SHARE = 0.18
 
 
 class Trust:
@@ -41,6 +42,11 @@ class Trust:
         due = surprises >= _SURPRISES_BEFORE_RETRY and repeats < 2 if subject > 0 else self._suspicious(subject, 4)
         return due and subject not in self.noisy
 
+    def fickle(self) -> frozenset[Subject]:
+        """The subjects that surprise so often that one more surprise is no sign of a changed world."""
+        usual = max(_FICKLE_SHARE * self.tries.total(), _SURPRISES_BEFORE_RETRY)
+        return self.erratic.union(subject for subject, count in self.surprises.items() if count > usual)
+
     def count(self, action: int, before: State, after: State, changed: dict[Subject, list[Variable]]) -> None:
         self.tries[action] += 1
         for subject, variables in changed.items():
@@ -54,7 +60,6 @@ class Trust:
 
     def forget(self, action: int) -> None:
         self.contradictions = Counter({key: n for key, n in self.contradictions.items() if key[0] != action})
-        self.surprises.clear()
 
     def review(self, surprising: Iterable[Subject] | None = None) -> None:
         """Brings `noisy` and `erratic` up to date: for these subjects, or for all."""

@@ -7,6 +7,7 @@ import gymnasium
 from gymnasium.envs.registration import load_env_creator
 
 from anticipatory_learning.errors import InputError, unknown
+from anticipatory_learning.worlds.rig_settings import RigSettings
 
 WORLDS = {
     "eye_hand": "eye_hand:EyeHand",
@@ -26,8 +27,9 @@ for _name, _home in WORLDS.items():
 def make_world(name: str, **options: Any) -> gymnasium.Env[Any, Any]:
     """One of ours, or any Gymnasium id."""
     if name in WORLDS:
-        known = inspect.signature(load_env_creator(f"{__package__}.{WORLDS[name]}")).parameters
-        for option in options.keys() - known.keys() if "settings" not in known else ():
+        maker = RigSettings if name == "rig" else load_env_creator(f"{__package__}.{WORLDS[name]}")
+        known = inspect.signature(maker).parameters
+        for option in options.keys() - known.keys():
             raise unknown(f"{name} option", option, known) if known else InputError(f"{name} takes no options.")
     try:
         return gymnasium.make(f"anticipatory/{name}-v0" if name in WORLDS else name, **options)

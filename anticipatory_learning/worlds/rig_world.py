@@ -26,7 +26,7 @@ class RigWorld(gymnasium.Env[Any, Any]):
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
         self.close()
-        self.robot = RigRobot(RigSettings(**self._settings | {"seed": int(self.np_random.integers(2**32))}))
+        self.robot = RigRobot(RigSettings.pick(self._settings | {"seed": int(self.np_random.integers(2**32))}))
         return _observation(self.robot.percept()), {}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:

@@ -45,7 +45,10 @@ def test_gymnasiums_own_worlds_become_exact(name, decode, steps):
     assert ours(tasks.toy_text_task(name, 11, decode), 11).until_exact(steps)[0] <= steps
 
 
-@pytest.mark.parametrize(("name", "options"), [("eye_hand", {"size": 4}), ("eye_hand", {"size": 3, "glints": 0.1}), ("key_door", {}), ("safe", {})])
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("eye_hand", {"size": 4}), ("eye_hand", {"size": 3, "glints": 0.1}), ("key_door", {}), ("safe", {})],
+)
 def test_it_knows_when_it_has_finished_and_is_exact_by_then(name, options):
     life = ours(tasks.own_task(name, 5, **options), 5)
     while not life.learner.finished:

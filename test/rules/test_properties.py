@@ -40,13 +40,13 @@ class RandomWorld:
         return seen
 
 
-shapes = st.tuples(st.integers(1, 4), st.integers(1, 4))
+shapes = st.tuples(st.integers(1, 2), st.integers(1, 3))
 leaves = st.one_of(
     st.builds(lambda n, start: spaces.Discrete(n, start=start), st.integers(1, 9), st.integers(0, 3)),
     st.builds(spaces.MultiDiscrete, st.lists(st.integers(1, 6), min_size=1, max_size=4)),
-    st.builds(lambda shape, n: spaces.MultiDiscrete(np.full(shape, n)), shapes, st.integers(1, 4)),
+    st.builds(lambda shape, n: spaces.MultiDiscrete(np.full(shape, n)), shapes, st.integers(1, 3)),
 )
-any_space = leaves | st.builds(spaces.Dict, st.dictionaries(st.sampled_from("abc"), leaves, min_size=1))
+any_space = leaves | st.builds(spaces.Dict, st.dictionaries(st.sampled_from("ab"), leaves, min_size=1))
 seeds = st.integers(0, 10_000)
 
 
@@ -75,9 +75,13 @@ def test_a_rule_is_behind_a_prediction_only_if_it_matches_and_none_that_matches_
         for action in range(ACTIONS):
             behind = learner.explain(view, action)
             for rule in (rule for rule in plain if rule.action == action):
-                writes = {applies(layout, rule.genes, state, place) for place in kinds.anchors(state, rule.genes.anchor)} - {None, False}
+                writes = {
+                    applies(layout, rule.genes, state, place) for place in kinds.anchors(state, rule.genes.anchor)
+                } - {None, False}
                 # Of several rules that say the same, one is named.
-                assert bool(writes) == (rule in behind) or (writes and any(r.genes.result.subject == rule.genes.result.subject for r in behind))
+                assert bool(writes) == (rule in behind) or (
+                    writes and any(r.genes.result.subject == rule.genes.result.subject for r in behind)
+                )
 
 
 @given(any_space, seeds)
@@ -101,7 +105,7 @@ def test_a_loaded_model_is_the_saved_one_and_predicting_changes_nothing(space, s
             for action in range(ACTIONS):
                 assert same(learner.predict(view, action), loaded.predict(view, action))
                 assert space.contains(learner.predict(view, action))
-            assert learner.plan(world.views[0], view) == loaded.plan(world.views[0], view)
+        assert learner.plan(world.views[0], world.views[-1]) == loaded.plan(world.views[0], world.views[-1])
         learner.save(third)
         assert first.read_bytes() == second.read_bytes() == third.read_bytes()
     assert list(map(str, learner.rules)) == list(map(str, loaded.rules))

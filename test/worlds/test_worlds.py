@@ -7,7 +7,15 @@ from anticipatory_learning.cli.main import main
 from anticipatory_learning.worlds.catalogue import WORLDS, make_world
 from benchmarks.tasks import own_task, same
 
-EVERYTHING = {"size": 7, "blocks": 3, "glints": 0.2, "shadows": 0.2, "distractors": 2, "magic_lamp": True, "twisted": 0.2}
+EVERYTHING = {
+    "size": 7,
+    "blocks": 3,
+    "glints": 0.2,
+    "shadows": 0.2,
+    "distractors": 2,
+    "magic_lamp": True,
+    "twisted": 0.2,
+}
 
 
 @pytest.mark.parametrize(("name", "options"), [*((name, {}) for name in WORLDS), ("eye_hand", EVERYTHING)])
