@@ -183,10 +183,19 @@ def _shortest_walk(world, start, end, obstacles):
     return lengths[end]
 
 
+def _time_to_move_every_block(life, chance):
+    shuffled, world = life.task.world, life.task.world.unwrapped
+    count, cells = len(world.state.blocks), [(x, y) for x in range(world.size) for y in range(world.size)]
+    samples = (chance.sample(cells, 1 + count) for _ in "ab")
+    start, goal = (shuffled.recoloured(world.clean_view(Arrangement(hand, tuple(rest)))) for hand, *rest in samples)
+    began = time.perf_counter()
+    return float("inf") if life.learner.plan(start, goal) is None else round(1000 * (time.perf_counter() - began))
+
+
 def plans(seeds):
     """Half of the goals at 9 x 9 name only the block's cell, and half are whole observations."""
-    for size, blocks, learning, target in ((9, 1, 600, 10), (20, 3, 2500, 100)):
-        times, shortest = [], 0
+    for size, blocks, learning, target in ((9, 1, 600, 10), (20, 3, 1000, 100)):
+        times, shortest, tidying = [], 0, []
         for seed in seeds:
             life, chance = ours(own_task("eye_hand", seed, size=size, blocks=blocks), seed), random.Random(seed)
             life.run(learning)
@@ -208,6 +217,8 @@ def plans(seeds):
                 seen = shuffled.recoloured(world.clean_view(state))
                 reached = all(np.all((goal[key] == -1) | (goal[key] == seen[key])) for key in goal)
                 shortest += route is not None and reached and len(route) == length
+            if blocks > 1:
+                tidying.append(_time_to_move_every_block(life, chance))
         work = f"Plans at {size} x {size}, {blocks} block{'s' * (blocks > 1)}"
         yield Figure(
             f"{work}: reached by a shortest route", f"{shortest} of {len(times)}", "", "all", shortest == len(times)
@@ -216,6 +227,8 @@ def plans(seeds):
         yield Figure(
             f"{work}: ms", f"{median(times):.1f}, 95% under {worst:.1f}", "", str(target), bool(worst < target)
         )
+        if tidying:
+            yield Figure(f"{work}: ms to plan a new place for every block", spread(tidying))
 
 
 def _step_time(states, seed):

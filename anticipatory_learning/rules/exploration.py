@@ -8,7 +8,7 @@ from anticipatory_learning.rules.combinations import Combinations
 from anticipatory_learning.rules.doubt import Doubts
 from anticipatory_learning.rules.evidence import bits_of
 from anticipatory_learning.rules.graph import RuleGraph
-from anticipatory_learning.rules.model import Model, Responses
+from anticipatory_learning.rules.model import Model, Response, Responses
 from anticipatory_learning.rules.novelty import BESIDE, NARROW, TOUCHING, Novelty, side_of
 from anticipatory_learning.rules.search import Pruning, Visit, visits
 from anticipatory_learning.rules.state import ENDED, HURT, State, Subject
@@ -18,6 +18,7 @@ _DOUBTFUL, _FAMILIAR = NARROW + 1, NARROW + 2
 _FIRST_GUESS = (0.8, 0.5, 0.04, 0.02, 0.01, 1.0, 0.0)
 _GUESSES = [guess + 0.04 * combined for guess in _FIRST_GUESS for combined in (0, 0, 1, 1)]
 _WEIGHT_OF_GUESS = 8
+_TRIALS_IF_SURE, _TRIALS_IF_UNSURE = 4, 20
 _FADING = 0.98
 _MOST_PRUNED, _MOST_WHOLE, _MOST_SPENT = 30_000, 2_000, 8192
 _FRUITLESS_EPISODES, _TOLERATED_DETOURS = 25, 6
@@ -48,6 +49,7 @@ class Explorer:
         self.fruitless_episodes: int | None = None
         """Episodes since anything new was tried, once one has ended."""
         self.erratic: frozenset[Subject] = frozenset()
+        self.noisy: frozenset[Subject] = frozenset()
         self._route: deque[tuple[State, int]] = deque()
         self._training = False
         self._frustration = 0
@@ -174,6 +176,8 @@ class Explorer:
                 untried[context[0]] |= actions
                 if context[0] == BESIDE:
                     untried[TOUCHING] |= actions & self.combinations.touched.get(side_of(context), 0)
+        if self.noisy:
+            untried[TOUCHING] |= sum([1 << action for action, said in responses.items() if self._untested(said)])
         untried[_DOUBTFUL] = self._doubts.actions(state)
         untried[_FAMILIAR] = combined = self.combinations.untried(state)
         if not any(untried):
@@ -190,6 +194,16 @@ class Explorer:
                 ):
                     if actions & group:
                         yield 4 * breadth + kind, actions & group
+
+    def _untested(self, said: list[tuple[Response, int]]) -> bool:
+        """Whether a rule about a noisy subject applies that has been executed too seldom to judge."""
+        return any(
+            rule.genes
+            and rule.genes.result.subject in self.noisy
+            and rule.executions < (_TRIALS_IF_SURE if rule.reliability == 1 else _TRIALS_IF_UNSURE)
+            for response, _ in said
+            for rule in response.rules
+        )
 
     def _painful(self, state: State, responses: Responses) -> int:
         pain = ~(len(state[1]) + HURT)

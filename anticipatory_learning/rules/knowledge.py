@@ -105,6 +105,7 @@ class Knowledge:
     def refocus(self) -> None:
         """Contexts are made of the steady subjects, so they are marked anew when those change."""
         self.novelty.focus(self.movable, self.trust.erratic)
+        self.explorer.noisy = self.trust.noisy
         self.explorer.refocus(self.trust.erratic)
 
     def adopt(self, action: int, samples: list[Sample], room: int = 0) -> None:
@@ -244,6 +245,7 @@ class Knowledge:
         was_exact, erratic = [trust.exact(subject) for _, subject in niches], trust.erratic
         if subjects:
             trust.review(subjects)
+        self.explorer.noisy = trust.noisy
         if trust.erratic != erratic:
             self._remark()
         for niche, exact in zip(niches, was_exact):
