@@ -41,3 +41,9 @@ def test_every_interface_field_has_a_comment():
 def test_the_parameter_reference_is_current():
     printed = subprocess.run([sys.executable, ROOT / "scripts/parameter_tables.py"], capture_output=True, text=True)
     assert printed.stdout == (ROOT / "docs/parameters.md").read_text()
+
+
+def test_the_example_in_the_manual_runs(tmp_path):
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/rules.md").read_text(), re.S)[1]
+    printed = subprocess.run([sys.executable, "-c", example], capture_output=True, text=True, cwd=tmp_path, check=True)
+    assert printed.stdout == f"{[0, *[1] * 11, 2]}\n"

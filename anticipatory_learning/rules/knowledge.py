@@ -30,7 +30,7 @@ from anticipatory_learning.rules.state import (
 )
 from anticipatory_learning.rules.trust import Trust
 
-_MOST_PATIENCE, _URGENCY = 128, 8
+_MOST_PATIENCE, _MOST_ERRATIC_PATIENCE, _URGENCY = 128, 4096, 8
 _MOST_MATES = 6
 _REPEATS_TO_OVERTURN = 3
 
@@ -258,10 +258,11 @@ class Knowledge:
         if surprises + 1 < (patience // _URGENCY if urgent else patience) and not self.trust.exact(niche[1]):
             self.patience[niche] = surprises + 1, patience
             return
-        fruitful = self._evolve(niche) and niche[1] not in self.trust.erratic
+        erratic = niche[1] in self.trust.erratic
+        eager = (self._evolve(niche) and not erratic) or niche[1] == self._pain
         self.patience[niche] = (
             0,
-            1 if fruitful or niche[1] == self._pain else min(2 * patience, _MOST_PATIENCE),
+            1 if eager else min(2 * patience, _MOST_ERRATIC_PATIENCE if erratic else _MOST_PATIENCE),
         )
 
     def _evolve(self, niche: Niche) -> bool:
