@@ -8,7 +8,7 @@ from itertools import islice
 from anticipatory_learning.rules.evidence import bits_of
 from anticipatory_learning.rules.fitness import Candidate, Fitness, by_reliability
 from anticipatory_learning.rules.rule import Genes
-from anticipatory_learning.rules.variation import offspring, polished, with_exceptions
+from anticipatory_learning.rules.variation import offspring, polished, split, with_exceptions
 
 _NOISY_SEEDS = 3
 _MOST_PARENTS = 3
@@ -34,6 +34,8 @@ def evolve(fitness: Fitness, population: list[Genes], mates: list[Genes], latest
             admit([polished(fitness, parent, fitness.changes)])
         if parent.misses & (-1 if fitness.exact else latest):
             admit([with_exceptions(fitness, parent, fitness.changes)])
+            if not fitness.exact:
+                admit(split(fitness, parent))
             seed = parent.hits.bit_length() - 1
             admit(offspring(fitness, parent.genes, seed, fitness.changes))
             change = parent.rows.explained(parent.record, 1 << seed).bit_length() - 1

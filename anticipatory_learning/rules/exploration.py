@@ -18,7 +18,7 @@ _DOUBTFUL, _FAMILIAR = NARROW + 1, NARROW + 2
 _FIRST_GUESS = (0.8, 0.5, 0.04, 0.02, 0.01, 1.0, 0.0)
 _GUESSES = [guess + 0.04 * combined for guess in _FIRST_GUESS for combined in (0, 0, 1, 1)]
 _WEIGHT_OF_GUESS = 8
-_TRIALS_IF_SURE, _TRIALS_IF_UNSURE = 4, 20
+_TRIALS_IF_SURE, _TRIALS_IF_UNSURE, _SEARCHES_IF_NOISY = 4, 20, 4
 _FADING = 0.98
 _MOST_PRUNED, _MOST_WHOLE, _MOST_SPENT = 30_000, 2_000, 8192
 _FRUITLESS_EPISODES, _TOLERATED_DETOURS = 25, 6
@@ -52,6 +52,7 @@ class Explorer:
         self.noisy: frozenset[Subject] = frozenset()
         self._route: deque[tuple[State, int]] = deque()
         self._training = False
+        self._fruitless_searches = 0
         self._frustration = 0
         """Routes that went wrong since anything new was tried."""
         self._barren: set[int] = set()
@@ -224,6 +225,9 @@ class Explorer:
             best = self._search(start, worth, self._pruning, _MOST_PRUNED, luck)
             if best is None and self._pruning and not exhausted:
                 best = self._search(start, worth, None, _MOST_WHOLE, luck)
+        self._fruitless_searches = 0 if best else self._fruitless_searches + 1
+        if best is None and self.noisy and not exhausted and self._fruitless_searches < _SEARCHES_IF_NOISY:
+            return [(start, self._any_safe(start, luck))]  # noise may be hiding something just now
         if best is None:
             self._barren.update(range(len(self.yields)))
             return self._way_out(start) if self._hopes_for_a_new_start() and not self._no_way_out else []

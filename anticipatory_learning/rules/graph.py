@@ -13,6 +13,7 @@ Niche = tuple[int, Subject]
 """An action and a subject. The rules of one niche compete to account for the same changes."""
 _MOST_EDGES_PER_RULE = 32
 _MOST_STANDPOINTS = 4
+_PROOF_OF_CONTROL = 5
 
 
 @dataclass
@@ -92,8 +93,10 @@ class RuleGraph:
         explained, changed = 0, False
         for survivor in survivors:
             rule = old.pop(survivor.genes, None)
+            hits = (survivor.hits & survivor.rows.explaining(survivor.record, ~explained)).bit_count()
+            if rule and changed and survivor.misses:  # a surer newcomer has taken over some of its successes
+                rule.successes = round(rule.executions * hits / (hits + survivor.misses.bit_count()))
             if rule is None:
-                hits = (survivor.hits & survivor.rows.explaining(survivor.record, ~explained)).bit_count()
                 rule = self.add(
                     niche[0], survivor.genes, hits, hits + survivor.misses.bit_count(), first_step(survivor)
                 )
@@ -129,6 +132,15 @@ class RuleGraph:
                 edges[rule.id].traversals += 1
                 edges[rule.id].successes += held
         self.standpoint = [rule for rule, _ in executed]
+
+    def is_steered(self, subject: Subject) -> bool:
+        """Whether some rule has often, and surely, put this colour somewhere."""
+        return any(
+            rule.genes and rule.genes.result.value and rule.executions >= _PROOF_OF_CONTROL and strength(rule) == 1
+            for (_, about), rules in self.niches.items()
+            if about == subject > 0
+            for rule in rules
+        )
 
     def place_tests(self, subject: Subject) -> int:
         """How many tests of position the rules about a colour make."""

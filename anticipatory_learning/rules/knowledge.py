@@ -47,7 +47,7 @@ class Knowledge:
             Evidence(layout, settings.memory, self.movable, lambda subject, barred=subjects: subject not in barred)  # type: ignore[misc]
             for subjects in barred
         ]
-        self.trust = Trust(len(barred))
+        self.trust = Trust(len(barred), graph.is_steered)
         self.novelty = Novelty(layout)
         self.doubts = Doubts(self.novelty, self.evidence)
         self.explorer = Explorer(graph, self.novelty, Combinations(graph, self.evidence), len(barred), self.doubts)
@@ -237,14 +237,12 @@ class Knowledge:
 
     def _review_trust(self, subjects: set[Subject]) -> None:
         trust = self.trust
-        niches = (
-            [(action, subject) for action, evidence in enumerate(self.evidence) for subject in evidence.changes_of]
-            if subjects
-            else []
-        )
+        everything = trust.is_review_due()
+        if not (subjects or everything):
+            return
+        niches = [(action, subject) for action, evidence in enumerate(self.evidence) for subject in evidence.changes_of]
         was_exact, erratic = [trust.exact(subject) for _, subject in niches], trust.erratic
-        if subjects:
-            trust.review(subjects)
+        trust.review(None if everything else subjects)
         self.explorer.noisy = trust.noisy
         if trust.erratic != erratic:
             self._remark()

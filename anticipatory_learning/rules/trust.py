@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from anticipatory_learning.rules.state import State, Subject, Variable
 
@@ -10,13 +10,19 @@ _SURPRISES_PER_REPEAT = 6
 _ENOUGH_REPEATS = 8
 _SURPRISES_BEFORE_RETRY = 5
 _MOST_KINDS = 9
-_FICKLE_SHARE = 0.18
+_FICKLE_SHARE, _UNFORESEEN_SHARE = 0.18, 0.3
+
+
+def _is_milestone(count: int) -> bool:
+    """True for every small count, and ever more rarely as it grows."""
+    return count < 32 or count % (1 << count.bit_length() - 4) == 0
 
 
 class Trust:
     """Until a subject is caught being noisy, one counter-example is enough to change its rules."""
 
-    def __init__(self, actions: int) -> None:
+    def __init__(self, actions: int, is_steered: Callable[[Subject], bool]) -> None:
+        self._is_steered = is_steered
         self._allowance = 8 + 4 * actions
         self.contradictions: Counter[tuple[int, Subject]] = Counter()
         """By action and subject: the same state has led to different outcomes."""
@@ -65,7 +71,11 @@ class Trust:
         """Brings `noisy` and `erratic` up to date: for these subjects, or for all."""
         contradicted = {subject for (_, subject), count in self.contradictions.items() if count > 0}
         noisy = frozenset(contradicted.union(filter(self._suspicious, self.surprises)))
-        due = noisy if surprising is None else (noisy - self.noisy).union(s for s in surprising if self._is_due(s))
+        due = (
+            noisy
+            if surprising is None
+            else (noisy - self.noisy).union(s for s in surprising if _is_milestone(self.surprises[s]))
+        )
         self.erratic = noisy & (
             (self.erratic - due) | {subject for subject in due & noisy if self._ignores_actions(subject)}
         )
@@ -80,16 +90,19 @@ class Trust:
             and self.surprises[subject] + margin > self._allowance + _SURPRISES_PER_REPEAT * repeats
         )
 
-    def _is_due(self, subject: Subject) -> bool:
-        count = self.surprises[subject]
-        return count < 32 or count % (1 << count.bit_length() - 4) == 0
+    def is_review_due(self) -> bool:
+        """A subject wrongly taken for erratic may never surprise again, so all are looked at now and then."""
+        return bool(self.erratic) and _is_milestone(self.tries.total())
 
     def _ignores_actions(self, subject: Subject) -> bool:
-        """A likelihood-ratio test of whether each kind of change is equally common under every action."""
+        """Whether it is often unforeseen and, by a likelihood-ratio test, changes alike under every action."""
         kinds: dict[int, Counter[int]] = {}
         for (about, action, kind), count in self.tallies.items():
             if about == subject:
                 kinds.setdefault(kind, Counter())[action] = count
+        changes = sum(counts.total() for counts in kinds.values())
+        if self.surprises[subject] < _UNFORESEEN_SHARE * changes or self._is_steered(subject):
+            return False
         steps, evidence, freedom = self.tries.total(), 0.0, 0
         for counts in sorted(kinds.values(), key=lambda counts: -counts.total())[:_MOST_KINDS]:
             rate = counts.total() / steps

@@ -30,6 +30,27 @@ def offspring(fitness: Fitness, parent: Genes, seed: int, wanted: int) -> list[C
     return found
 
 
+def split(fitness: Fitness, parent: Candidate) -> list[Candidate]:
+    """Offspring of an unreliable rule: without the parts where it fails most, and for the part where it holds best."""
+    rows, result = parent.rows, parent.genes.result
+    options = [
+        (fitness.test_bits(test), test, False, where)
+        for test, where in rows.where.items()
+        if test[0] != kinds.ENTERS or result.subject != rows.anchor
+    ]
+    fenced = parent
+    while worst := _best_split(fitness, options, fenced.misses, fenced.hits):
+        option = _varied(fitness, fenced, exceptions=fenced.genes.exceptions | {frozenset([worst[0]])})
+        if fitness.total([option]) >= fitness.total([fenced]):
+            break
+        fenced = option
+    if not (best := _best_split(fitness, options, parent.hits, parent.misses)):
+        return [fenced]
+    seed = (parent.hits & rows.where[best[0]]).bit_length() - 1
+    part = _varied(fitness, parent, tests=parent.genes.tests | {best[0]})
+    return [fenced, part, *_specialisations(fitness, part, seed, fitness.changes)]
+
+
 def with_exceptions(fitness: Fitness, candidate: Candidate, wanted: int, to_beat: float = math.inf) -> Candidate:
     """Fences off the misses, as far as that pays. It stops once the price can no longer be beaten."""
     passed_over, futile = 0, 0
