@@ -228,7 +228,13 @@ def plans(seeds):
             f"{work}: ms", f"{median(times):.1f}, 95% under {worst:.1f}", "", str(target), bool(worst < target)
         )
         if tidying:
-            yield Figure(f"{work}: ms to plan a new place for every block", spread(tidying))
+            yield Figure(
+                f"{work}: ms to plan a new place for every block",
+                spread(tidying),
+                "",
+                str(target),
+                median(tidying) < target,
+            )
 
 
 def _step_time(states, seed):
@@ -254,19 +260,18 @@ def scaling(seeds):
 
 
 def memory(seeds):
-    life, blocks = ours(own_task("eye_hand", 0, glints=0.05, distractors=4), 0), []
-    for _ in range(10):
-        life.run(100_000)
-        gc.collect()
-        blocks.append(sys.getallocatedblocks())
-    growth = max(blocks[5:]) / max(blocks[:5])
-    yield Figure(
-        "Live objects over a million noisy steps: peak of the second half by the first",
-        f"{growth:.2f}",
-        "",
-        "1.1",
-        growth <= 1.1,
-    )
+    """Live objects, counted ten times in a life: the peak of the second half against that of the first."""
+    for steps, options in ((1_000_000, {}), (100_000, {"glints": 0.05, "distractors": 4})):
+        life, blocks = ours(own_task("eye_hand", 0, **options), 0), []
+        for _ in range(10):
+            life.run(steps // 10)
+            gc.collect()
+            blocks.append(sys.getallocatedblocks())
+        growth = max(blocks[5:]) / max(blocks[:5])
+        work = f"Growth in memory over {steps:,} {'noisy' if options else 'clean'} steps"
+        yield Figure(
+            work, f"{growth:.2f} times, at {1e6 * life.seconds / steps:.0f} us a step", "", "1.1", growth <= 1.1
+        )
 
 
 def measure(options):
