@@ -10,6 +10,7 @@ _SURPRISES_PER_REPEAT = 6
 _ENOUGH_REPEATS = 8
 _SURPRISES_BEFORE_RETRY = 5
 _MOST_KINDS = 9
+_NEGLIGIBLE_EVIDENCE = 0.2  # for each change
 _FICKLE_SHARE, _UNFORESEEN_SHARE = 0.18, 0.3
 
 
@@ -108,4 +109,5 @@ class Trust:
             rate = counts.total() / steps
             evidence += 2 * sum(n * math.log(n / (rate * self.tries[action])) for action, n in counts.items())
             freedom += len(self.tries) - 1
-        return evidence <= freedom * max(2.0, 0.6 * math.log(steps + 1))
+        # In a long life even a negligible dependence becomes significant.
+        return evidence <= max(freedom * max(2.0, 0.6 * math.log(steps + 1)), _NEGLIGIBLE_EVIDENCE * changes)
