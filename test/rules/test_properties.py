@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import pytest
 from gymnasium import spaces
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -129,3 +130,10 @@ def test_a_plan_obeys_the_rules_and_is_no_longer_than_any_route_that_was_walked(
             view = learner.predict(view, action)
         assert same(world.views[goal], view)
         assert len(route) <= length
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_it_also_predicts_every_step_taken_in_a_crowded_lawful_grid(seed):
+    world, learner, seen = taught(spaces.MultiDiscrete(np.full((4, 4), 4)), seed, steps=120)
+    for state, action in seen:
+        assert same(world.views[world.table[state, action]], learner.predict(world.views[state], action))
