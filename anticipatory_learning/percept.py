@@ -40,3 +40,8 @@ class Experience:
     pain: float = 0.0
     pain_cause: str = ""
     number: int = 0
+
+    @property
+    def hurt(self) -> float:
+        """The pain that speaks against the action. An ache, such as a warm motor's, would ban every action."""
+        return 0.0 if self.completed else self.pain

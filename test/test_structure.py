@@ -23,7 +23,7 @@ def test_imports_point_one_way():
     assert importers(r"anticipatory_learning\.worlds") <= {"worlds", "ros", "cli"}
 
 
-@pytest.mark.parametrize("node", ["watchdog", "arm_driver"])
+@pytest.mark.parametrize("node", ["watchdog", "arm_driver", "base_driver"])
 def test_the_watchdog_and_the_driver_import_nothing_heavy(node):
     probe = f"import sys, anticipatory_learning.ros.{node}; print(*sys.modules)"
     loaded = set(

@@ -13,3 +13,6 @@ class ExecutorSettings(Settings):
     finger_clearance: float = setting(0.004, "Gap between the fixed finger and a block, going down (m).", 0, 0.02)
     settled_pictures: int = setting(2, "This many percepts in a row must agree after a motion.", 1, 30)
     user_priority: float = setting(5.0, "How long the executor waits after somebody else's motion (s).", 0.5, 3600)
+    stride: float = setting(0.3, "From one cell to the next, for a base (m).", 0.1, 10)
+    joint_stops: int = setting(5, "How many positions each joint of another arm steps between.", 2, 50)
+    use_camera: bool = setting(False, "A base, or another arm, waits for percepts too. An SO-101 always does.")

@@ -49,9 +49,23 @@ def _parser() -> argparse.ArgumentParser:
     goal.add_argument("colour", help="such as blue")
     goal.add_argument("x", type=int, help="column, from 0 at the camera's left")
     goal.add_argument("y", type=int, help="row, from 0 at the top of the picture")
-    command("stop", "remote", "Hold the arm where it is, until resumed.")
-    command("resume", "remote", "Let a stopped arm carry on.")
+    command("stop", "remote", "Hold the robot where it is, until resumed.")
+    command("resume", "remote", "Let a stopped robot carry on.")
+    command("dock", "remote", "Send a Create 2 to its dock.")
+    command("undock", "remote", "Back a Create 2 off its dock.")
     command("status", "remote", "Show what the robot is doing, sees and has learned.")
+    check = command("check", "check", "Find an SO-101 or a Create 2 and test it, without moving anything.")
+    check.add_argument("arguments", nargs="*", metavar="name:=value", help="the options below, as run takes them")
+    check.add_argument("--port", default="", help="by default, every USB serial adapter is tried")
+    check.add_argument("--calibration", default="", metavar="FILE", help="by default, the one that LeRobot keeps")
+    check.add_argument(
+        "--params-file", default="", metavar="FILE", help="take the port, calibration and limits from it"
+    )
+    emulate = command("emulate", "emulate", "Run an emulated robot on a pseudo-terminal, at real speed.")
+    emulate.add_argument("robot", choices=["create2", "so101"])
+    emulate.add_argument("--port", default="", metavar="PATH", help="put a link to the pseudo-terminal here")
+    emulate.add_argument("--charge", type=float, default=0.9, help="a Create 2's battery (default: %(default)s)")
+    emulate.add_argument("--calibration", default="", metavar="FILE", help="an SO-101's; written if it does not exist")
     return parser
 
 

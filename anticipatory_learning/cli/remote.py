@@ -1,19 +1,21 @@
-"""`anticipate goal`, `stop`, `resume` and `status`: commands to a running stack."""
+"""`anticipate goal`, `stop`, `resume`, `dock`, `undock` and `status`: commands to a running stack."""
 
 import contextlib
 import math
 import sys
+import time
 from argparse import Namespace
+from collections.abc import Callable
 from typing import Any
 
 from anticipatory_robot import msg
 
 from anticipatory_learning.devices import so101
-from anticipatory_learning.ros import messages
+from anticipatory_learning.ros import base_messages, messages
 from anticipatory_learning.ros.client import NoAnswer, StackClient
-from anticipatory_learning.ros.node import NEWEST
+from anticipatory_learning.ros.node import LATCHED, NEWEST
 
-_STRAGGLERS = 3.5  # s to wait for the other nodes, once one has answered
+_DISCOVERY, _STRAGGLERS = 0.5, 3.5  # s, at least and at most, to wait for the other nodes, once one has answered
 
 
 def goal(options: Namespace) -> int:
@@ -43,6 +45,14 @@ def resume(options: Namespace) -> int:
     return _tell_watchdog(options, "resume")
 
 
+def dock(options: Namespace) -> int:
+    return _tell_watchdog(options, "dock")
+
+
+def undock(options: Namespace) -> int:
+    return _tell_watchdog(options, "undock")
+
+
 def _tell_watchdog(options: Namespace, order: str) -> int:
     with StackClient(options.namespace, options.network) as client:
         response = client.tell_watchdog(order)
@@ -57,28 +67,37 @@ def _conclude(success: bool, message: str) -> int:
 def status(options: Namespace) -> int:
     with StackClient(options.namespace, options.network) as client:
 
-        def news() -> list[Any]:
-            motors, percept = (
-                client.latest(msg.MotorState, "motor_state", NEWEST),
-                client.latest(msg.Percept, "percept", NEWEST),
-            )
-            return [client.pain, client.situation, client.status, motors, percept]
+        def news() -> dict[str, tuple[Callable[[Any], str], Any]]:
+            """Of the parts that this robot has."""
+            parts: dict[str, tuple[Callable[[Any], str], Any]] = {"Watchdog": (_pain, client.pain)}
+            for title, describe, kind, topic, qos in _PARTS:
+                latest = client.latest(kind, topic, qos)
+                if latest or client.node.count_publishers(topic):
+                    parts[title] = describe, latest
+            return {title: part for title, part in parts.items() if title != "Arm" or "Base" not in parts}
 
-        client.wait(lambda: any(news()), "a stack")
+        client.wait(lambda: any(message for _, message in news().values()), "a stack")
+        settled = time.monotonic() + _DISCOVERY
         with contextlib.suppress(NoAnswer):
-            client.wait(lambda: all(news()), "every node", _STRAGGLERS)
-        parts = zip(
-            ("Watchdog", "Executor", "Learner", "Arm", "Camera"),
-            (_pain, _situation, describe_status, _arm, _grid),
-            news(),
-        )
-    for title, describe, message in parts:
+            client.wait(lambda: all(m for _, m in news().values()) and time.monotonic() > settled, "nodes", _STRAGGLERS)
+        parts = news()
+    for title, (describe, message) in parts.items():
         print(f"{title + ':':<10}", (describe(message) if message else "no news").replace("\n", "\n" + " " * 11))
     return 0
 
 
 def _pain(pain: Any) -> str:
-    return str(pain.explanation or "no pain")
+    aches = [f"{variable} {level:.0%} of the way to its limit" for variable, level in zip(pain.variables, pain.levels)]
+    return "\n".join(filter(None, [pain.explanation, *aches])) or "no pain"
+
+
+def _base(message: Any) -> str:
+    state, battery = base_messages.base_of(message), base_messages.battery_of(message.battery)
+    return (
+        f"at x {state.x:.2f}, y {state.y:.2f} m, heading {state.heading:+.2f} rad; "
+        f"wheels draw {state.left_current:.2f} and {state.right_current:.2f} A\n"
+        f"battery {battery.share:.0%}, {battery.voltage:.1f} V, {battery.temperature:.0f} C, {battery.supply.value}"
+    )
 
 
 def _situation(situation: Any) -> str:
@@ -108,3 +127,12 @@ def _grid(percept: Any) -> str:
     return "\n".join(
         " ".join(names[at : at + percept.columns]).rstrip() for at in range(0, len(names), percept.columns)
     )
+
+
+_PARTS = (
+    ("Executor", _situation, msg.Situation, "situation", LATCHED),
+    ("Learner", describe_status, msg.LearnerStatus, "learner_status", LATCHED),
+    ("Arm", _arm, msg.MotorState, "motor_state", NEWEST),
+    ("Base", _base, msg.BaseState, "base_state", NEWEST),
+    ("Camera", _grid, msg.Percept, "percept", NEWEST),
+)

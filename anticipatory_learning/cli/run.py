@@ -3,18 +3,13 @@
 import time
 from argparse import Namespace
 
-from anticipatory_learning.errors import InputError
+from anticipatory_learning.cli.arguments import launch_arguments
 from anticipatory_learning.ros.launcher import RunningStack
 from anticipatory_learning.ros.stacks import prepare
 
 
 def run(options: Namespace) -> int:
-    given = {}
-    for argument in options.arguments:
-        name, separator, given[name] = argument.partition(":=")
-        if not separator:
-            raise InputError(f"{argument!r} is not a launch argument: write name:=value.")
-    stack = prepare(options.stack, given)
+    stack = prepare(options.stack, launch_arguments(options.arguments))
     print(f"Run directory: {stack.run.path}", flush=True)
     with RunningStack(stack) as running:
         try:

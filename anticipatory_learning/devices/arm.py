@@ -65,10 +65,17 @@ class Arm:
     def busy(self) -> bool:
         return self._route is not None
 
+    @property
+    def last_words(self) -> list[bytes]:
+        """What holds the arm where it is, at reduced output."""
+        here = paths.with_joint(self._positions[-1] + self._settled_trim, GRIPPER, self._jaw_goal)
+        return self._servos.holding_words(here, self._limits(self._settings.hold_output))
+
     def follow(self, trajectory: Trajectory, command: int = 0) -> None:
         """Ignored during a reflex, and on an arm that the user has not confirmed."""
         if self.reflex is Reflex.NONE and self._settings.confirmed:
             self._start(trajectory)
+            self._servos.clear_trips(self._servo_goal())
             self._last_command = command
 
     def obey(self, reflex: Reflex) -> None:
@@ -81,7 +88,7 @@ class Arm:
             self.relax()
         elif reflex is Reflex.REST:
             self.park()
-        elif reflex is Reflex.HOLD or self.parking:
+        elif reflex is not Reflex.NONE or self.parking:
             self.hold()
 
     def park(self) -> None:
@@ -95,11 +102,7 @@ class Arm:
         # After a hiccup the arm is late, not fast.
         elapsed = min(now - self._time, 2 * CONTROL_PERIOD) if now > self._time else CONTROL_PERIOD
         self._time = now
-        if self._route is not None:
-            self._advance(self._route, elapsed)
-        if self.powered and self._settings.confirmed and (self.busy or self.reflex is Reflex.NONE):
-            self._servos.aim(self._servo_goal())
-        reading = self._servos.read()
+        reading = self._servos.read()  # first, or a goal could clear a servo's trip before it is seen
         self._positions.append(np.where(np.isnan(reading.position), self._positions[-1], reading.position))
         limp = self._servos.output_limit == 0
         if limp.any():
@@ -108,6 +111,10 @@ class Arm:
             self.goal = np.where(limp, self._positions[-1], self.goal)
             self._trim[limp] = self._settled_trim[limp] = 0
         self._feel_grip()
+        if self._route is not None:
+            self._advance(self._route, elapsed)
+        if self.powered and self._settings.confirmed and (self.busy or self.reflex is Reflex.NONE):
+            self._servos.aim(self._servo_goal())
         return MotorState(
             time=now,
             goal=self.goal,

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from anticipatory_learning.devices import so101, sts3215
+from anticipatory_learning.devices import servo_checks, sts3215
 from anticipatory_learning.devices.calibration import Calibration
 from anticipatory_learning.devices.servo_bus import ServoBus
 from anticipatory_learning.devices.so101 import Vector
-from anticipatory_learning.errors import DeviceError
 
 _TELEMETRY = (
     sts3215.POSITION,
@@ -41,12 +41,13 @@ class ArmServos:
     def __init__(self, bus: ServoBus, calibration: Calibration, joint_speed: float) -> None:
         self._bus, self._calibration, self._ids = bus, calibration, calibration.ids
         self._speed_limit = round(_SPEED_HEADROOM * joint_speed / sts3215.RADIANS_PER_TICK)
-        tables = self._read_and_check()
+        tables = servo_checks.sound_tables(bus, calibration)
         powered = np.array([sts3215.TORQUE.decode(table) == 1 for table in tables])
         self.output_limit: Vector = powered * self._column(sts3215.OUTPUT_LIMIT, tables) / sts3215.FULL_OUTPUT
         self.first_position = calibration.angles(self._column(sts3215.POSITION, tables))
         self.first_goal = np.where(powered, calibration.angles(self._column(sts3215.GOAL, tables)), self.first_position)
         self._sent = calibration.ticks(self.first_goal)
+        self._tripped = np.zeros(len(self._ids), dtype=bool)
         self.in_charge = False
         """False while the servos are still as some other program left them."""
 
@@ -62,13 +63,15 @@ class ArmServos:
             for register in _TELEMETRY
         ]
         ticks, load, current, voltage, temperature, faults = np.array(rows, dtype=float)
+        bits = tuple(0 if np.isnan(reported) else int(reported) for reported in faults)
+        self._tripped = np.where(np.isnan(faults), self._tripped, np.bitwise_and(bits, sts3215.TRIPS) > 0)
         return Reading(
             self._calibration.angles(ticks),
             load * self._calibration.directions / sts3215.FULL_OUTPUT,
             np.abs(current) * sts3215.AMPERES_PER_UNIT,
             voltage / 10,
             temperature,
-            tuple(0 if np.isnan(bits) else int(bits) for bits in faults),
+            bits,
         )
 
     def power(self, goal: Vector, output_limit: Vector) -> None:
@@ -76,7 +79,7 @@ class ArmServos:
         self.in_charge = True
         self._write_all(sts3215.SPEED_LIMIT, [self._speed_limit] * len(self._ids))
         self.limit(output_limit)
-        self._sent = self._calibration.ticks(goal)
+        self._sent = self._ticks(goal)
         self._write_all(sts3215.GOAL, self._sent)
         self._write_all(sts3215.TORQUE, [1] * len(self._ids))
 
@@ -85,11 +88,31 @@ class ArmServos:
         self._write_all(sts3215.OUTPUT_LIMIT, np.rint(output_limit * sts3215.FULL_OUTPUT))
 
     def aim(self, goal: Vector) -> None:
-        """Only goals that changed are sent: each one clears the servo's own overload trip."""
-        ticks = self._calibration.ticks(goal).clip(0, sts3215.TICKS_PER_TURN - 1)
-        due = (ticks != self._sent) & (self.output_limit > 0)
-        self._bus.write(sts3215.GOAL, {servo: int(new) for servo, new, send in zip(self._ids, ticks, due) if send})
+        """A goal clears a servo's own trip, so only changes are sent, and none to a servo that has tripped."""
+        ticks = self._ticks(goal)
+        self._bus.write(sts3215.GOAL, self._goals(ticks, (ticks != self._sent) & ~self._tripped))
         self._sent = ticks
+
+    def clear_trips(self, goal: Vector) -> None:
+        self._bus.write(sts3215.GOAL, self._goals(self._ticks(goal), self._tripped))
+
+    def holding_words(self, goal: Vector, output_limit: Vector) -> list[bytes]:
+        """The bytes that would hold the arm there. A limp servo gets none, since a goal turns its torque on."""
+        outputs = {
+            servo: round(min(now, then) * sts3215.FULL_OUTPUT)
+            for servo, now, then in zip(self._ids, self.output_limit, output_limit)
+            if now
+        }
+        parts = (sts3215.OUTPUT_LIMIT, outputs), (sts3215.GOAL, self._goals(self._ticks(goal), ~self._tripped))
+        words = b"".join(sts3215.sync_write(register, values).encode() for register, values in parts if values)
+        return [words, words] if words and self.in_charge else []
+
+    def _ticks(self, goal: Vector) -> Vector:
+        return self._calibration.ticks(goal).clip(0, sts3215.TICKS_PER_TURN - 1)
+
+    def _goals(self, ticks: Vector, chosen: NDArray[np.bool_]) -> dict[int, int]:
+        due = chosen & (self.output_limit > 0)
+        return {servo: int(new) for servo, new, send in zip(self._ids, ticks, due) if send}
 
     def relax(self) -> None:
         self.in_charge, self.output_limit = True, np.zeros(len(self._ids))
@@ -102,6 +125,8 @@ class ArmServos:
                 continue
             output, table = round(self.output_limit[index] * sts3215.FULL_OUTPUT), replies[servo]
             wanted = {sts3215.SPEED_LIMIT: self._speed_limit, sts3215.OUTPUT_LIMIT: output}
+            if not self._tripped[index] and not sts3215.FAULTS.decode(table, _FIRST) & sts3215.TRIPS:
+                wanted[sts3215.GOAL] = int(self._sent[index])
             if output and sts3215.TORQUE.decode(table, _FIRST) != 1:
                 self.output_limit = np.where(np.arange(len(self._ids)) == index, 0, self.output_limit)
             elif self.in_charge:
@@ -115,24 +140,3 @@ class ArmServos:
     @staticmethod
     def _column(register: sts3215.Register, tables: list[bytes]) -> Vector:
         return np.array([register.decode(table) for table in tables], dtype=float)
-
-    def _read_and_check(self) -> list[bytes]:
-        size = sts3215.POSITION.address + sts3215.POSITION.size
-        tables = []
-        for name, expected in zip(so101.NAMES, self._calibration.servos):
-            table = self._bus.read([expected.id], 0, size, attempts=3).get(expected.id)
-            if table is None:
-                raise DeviceError(
-                    f"{name} (servo {expected.id}) does not answer: check the port, the power supply and its cable."
-                )
-            if sts3215.MODEL.decode(table) != sts3215.MODEL_NUMBER or sts3215.MODE.decode(table) != 0:
-                raise DeviceError(f"{name} is not an STS3215 in position mode: set it up with lerobot-setup-motors.")
-            registers = (sts3215.HOMING_OFFSET, sts3215.LOWEST_POSITION, sts3215.HIGHEST_POSITION)
-            stored = tuple(register.decode(table) for register in registers)
-            if stored != expected[2:]:
-                raise DeviceError(
-                    f"{name} holds the offset and range {stored}, but the calibration file says {expected[2:]}: "
-                    "set calibration to this arm's own file, or run lerobot-calibrate."
-                )
-            tables.append(table)
-        return tables

@@ -14,6 +14,7 @@ from anticipatory_learning.devices.sts3215 import RADIANS_PER_TICK, TICKS_PER_TU
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.settings import user_path
 
+_WIDEST_RANGE = 3500  # ticks
 _REMEDY = "run lerobot-calibrate, or set calibration to the right file"
 
 
@@ -78,6 +79,13 @@ def _servo(path: Path, entries: Any, name: str) -> ServoCalibration:
         keys = ", ".join(ServoCalibration._fields)
         raise InputError(f"Calibration {path} needs whole numbers {keys} for {name}: {_REMEDY}.")
     servo = ServoCalibration(*map(int, numbers))
+    # A sweep across the seam is saved as nearly the whole turn. Only wrist_roll really has that.
+    span = servo.range_max - servo.range_min
+    if (span < 0 <= servo.range_max) or (span > _WIDEST_RANGE and name != so101.NAMES[so101.ROLL]):
+        raise InputError(
+            f"Calibration {path} gives {name} the range {servo.range_min} to {servo.range_max}, which crosses its "
+            "encoder's seam: run lerobot-calibrate again, starting with every joint in the middle of its range."
+        )
     if not (0 <= servo.range_min < servo.range_max < TICKS_PER_TURN and 0 <= servo.id <= 252):
         raise InputError(
             f"Calibration {path} gives {name} the id {servo.id} and the range {servo.range_min} to "

@@ -1,4 +1,4 @@
-"""Settings of the arm and its driver."""
+"""Settings of the drivers."""
 
 from dataclasses import dataclass
 
@@ -10,9 +10,24 @@ CONTROL_PERIOD = 0.02
 
 
 @dataclass(frozen=True)
-class ArmSettings(Settings):
-    port: str = setting("", "The arm's serial device.")
+class LinkSettings(Settings):
+    port: str = setting("", "The robot's serial device.")
     port_patience: float = setting(0.0, "How long to wait at start for the port to appear (s).", 0, 600)
+    watchdog_timeout: float = setting(0.2, "The robot stops when watchdog or driver is silent this long (s).", 0.1, 10)
+
+
+@dataclass(frozen=True)
+class BaseSettings(Settings):
+    odom_frame: str = setting("odom", "The frame of the odometry.")
+
+
+@dataclass(frozen=True)
+class VelocitySettings(Settings):
+    stamped_cmd_vel: bool = setting(False, "cmd_vel and cmd_vel_safe carry TwistStamped instead of Twist.")
+
+
+@dataclass(frozen=True)
+class ArmSettings(Settings):
     calibration: str = setting("", "A LeRobot calibration file; by default the only one in LeRobot's folder.")
     confirmed: bool = setting(False, "You have checked joint_directions and table_height. Nothing moves until then.")
     joint_directions: tuple[int, ...] = setting((1,) * 6, "1 or -1 for each joint, from the base up.", -1, 1, 6)
@@ -20,7 +35,6 @@ class ArmSettings(Settings):
     hold_output: float = setting(0.35, "The same while stopped. It must still carry the arm.", 0.05, 1)
     gripper_output: float = setting(0.2, "The gripper's largest share of full drive.", 0.05, 0.5)
     reply_timeout: float = setting(0.03, "How long to wait for the servos to answer (s).", 0.005, 5)
-    watchdog_timeout: float = setting(0.2, "The arm stops when the watchdog is silent this long (s).", 0.1, 10)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -31,6 +31,14 @@ class Fault(IntFlag):
     OVERLOAD = 0x20
 
 
+TRIPS = int(Fault.CURRENT | Fault.OVERLOAD)
+"""The faults with which a servo protects itself, until a new goal clears them."""
+
+
+def fault_names(bits: int) -> str:
+    return " and ".join(str(fault.name).lower() for fault in Fault if bits & fault) or "an unknown"
+
+
 class Register(NamedTuple):
     """Little-endian; a negative number is its magnitude with the sign bit set."""
 
@@ -50,6 +58,7 @@ class Register(NamedTuple):
         return raw
 
 
+FIRMWARE = Register(0, 2)
 MODEL = Register(3, 2)
 ID = Register(5)
 REPLY_LEVEL = Register(8)
@@ -59,17 +68,21 @@ TEMPERATURE_LIMIT = Register(13)
 HIGHEST_VOLTAGE = Register(14)
 LOWEST_VOLTAGE = Register(15)
 POWER_UP_OUTPUT = Register(16, 2)
+PROTECTIONS = Register(19)
 PROPORTIONAL_GAIN = Register(21)
+CURRENT_LEVEL = Register(28, 2)
 HOMING_OFFSET = Register(31, 2, 11)
 MODE = Register(33)
 OVERLOAD_OUTPUT = Register(34)
 OVERLOAD_DELAY = Register(35)
 OVERLOAD_LEVEL = Register(36)
+CURRENT_DELAY = Register(38)
 TORQUE = Register(40)
 ACCELERATION = Register(41)
 GOAL = Register(42, 2, 15)
 SPEED_LIMIT = Register(46, 2, 15)
 OUTPUT_LIMIT = Register(48, 2)
+LOCK = Register(55)
 POSITION = Register(56, 2, 15)
 SPEED = Register(58, 2, 15)
 LOAD = Register(60, 2, 10)

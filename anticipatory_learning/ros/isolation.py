@@ -7,6 +7,7 @@ import socket
 from pathlib import Path
 
 from anticipatory_learning.errors import AnticipateError, InputError
+from anticipatory_learning.settings import user_path
 
 PACKAGE = "anticipatory_robot"
 LAUNCHER_VARIABLE = "ANTICIPATE_LAUNCHER"
@@ -40,6 +41,18 @@ def environment(network: bool) -> dict[str, str]:
     return added | {"OPENBLAS_NUM_THREADS": "1"}
 
 
+def use_small_profile() -> None:
+    """For a node that carries no pictures, and so saves 35 MB. A user's own profile stays."""
+    chosen = next(filter(None, map(os.environ.get, _PROFILE_VARIABLES)), None)
+    if chosen is None or chosen == str(config_file("fastdds.xml")):
+        os.environ[_PROFILE_VARIABLES[0]] = str(config_file("fastdds_small.xml"))
+
+
+def latch_file(namespace: str) -> Path:
+    robot = f"domain_{os.environ.get('ROS_DOMAIN_ID') or 0}{namespace.rstrip('/').replace('/', '.')}"
+    return user_path(os.environ.get("ROS_HOME") or "~/.ros") / PACKAGE / f"watchdog.{robot}.json"
+
+
 def checked_namespace(given: str) -> str:
     """In its absolute form."""
     if not re.fullmatch(r"/?([A-Za-z_]\w*(/[A-Za-z_]\w*)*/?)?", given, re.ASCII):
@@ -48,7 +61,7 @@ def checked_namespace(given: str) -> str:
 
 
 def claim_namespace(namespace: str) -> socket.socket:
-    """Held by the driver, so that a simulation's commands never share topics with a real arm."""
+    """Held by the driver, so that a simulation's commands never share topics with a real robot."""
     domain = os.environ.get("ROS_DOMAIN_ID") or "0"
     claim = socket.socket(socket.AF_UNIX)
     try:

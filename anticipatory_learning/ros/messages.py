@@ -1,6 +1,7 @@
 """Between ROS messages and the cores' plain data."""
 
 from array import array
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,9 @@ from anticipatory_learning.safety.pain import Pain, Reflex
 
 EXECUTOR_FRAME = "executor"
 """The frame_id of the executor's joint commands. Any other command is a user's, and comes first."""
+WATCHDOG_FRAME = "watchdog"
+"""That of the command with which the watchdog halts another arm."""
+WHEEL_JOINTS = ["left_wheel", "right_wheel"]
 _BILLION = 1_000_000_000
 _MOTOR_ARRAYS = ("position", "goal", "load", "output_limit", "current", "voltage", "temperature")
 
@@ -100,8 +104,10 @@ def experience_of(message: msg.Experience) -> Experience:
     )
 
 
-def pain_message(pain: Pain, time: float) -> msg.Pain:
-    return msg.Pain(header=header_at(time), **vars(pain) | {"level": float(pain.level), "reflex": int(pain.reflex)})
+def pain_message(pain: Pain, time: float, levels: Mapping[str, float] | None = None) -> msg.Pain:
+    fields = vars(pain) | {"level": float(pain.level), "reflex": int(pain.reflex)}
+    aches = {"variables": list(levels), "levels": array("f", levels.values())} if levels else {}
+    return msg.Pain(header=header_at(time), **fields, **aches)
 
 
 def pain_of(message: msg.Pain) -> Pain:
@@ -139,14 +145,14 @@ def motors_of(message: msg.MotorState) -> MotorState:
     )
 
 
-def trajectory_message(trajectory: Trajectory, header: Header) -> JointTrajectory:
+def trajectory_message(trajectory: Trajectory, header: Header, names: Sequence[str] = so101.NAMES) -> JointTrajectory:
     points = []
     for time, pose in zip(trajectory.times.tolist(), trajectory.points.tolist()):
         whole, rest = divmod(round(time * _BILLION), _BILLION)
         points.append(
             JointTrajectoryPoint(positions=array("d", pose), time_from_start=Duration(sec=whole, nanosec=rest))
         )
-    return JointTrajectory(header=header, joint_names=so101.NAMES, points=points)
+    return JointTrajectory(header=header, joint_names=names, points=points)
 
 
 def trajectory_parts(message: JointTrajectory) -> tuple[list[str], list[float], list[list[float]]]:

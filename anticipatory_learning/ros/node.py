@@ -1,5 +1,6 @@
 """What every node has in common: checked parameters, a clean exit, and errors in one line."""
 
+import contextlib
 import ctypes
 import os
 import signal
@@ -18,7 +19,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 
 from anticipatory_learning.errors import AnticipateError, unknown
-from anticipatory_learning.ros.isolation import LAUNCHER_VARIABLE
+from anticipatory_learning.ros.isolation import LAUNCHER_VARIABLE, use_small_profile
 from anticipatory_learning.ros.parameters import EVERY_NODE, NODE_SETTINGS, fields_of, for_node
 from anticipatory_learning.settings import Settings
 from anticipatory_learning.storage.run_directory import RunDirectory
@@ -71,9 +72,8 @@ class StackNode(Node):
         self._said[subject] = message
 
     def run(self, executor: Any) -> None:
-        """Every node has a timer, so a signal is noticed soon."""
         while not self.stopping:
-            executor.spin_once()
+            executor.spin_once(timeout_sec=0.1)
 
     def close(self) -> None:
         """Runs however the node ends."""
@@ -84,7 +84,17 @@ def interrupted_again() -> bool:
     return any(number == signal.SIGINT and at - _signals[0][1] > _DOUBLE_DELIVERY for number, at in _signals)
 
 
-def run_node(make: Callable[[], StackNode]) -> int:
+def _executor(light: bool) -> Any:
+    if light:
+        with contextlib.suppress(ImportError):  # Humble has none
+            from rclpy.experimental import EventsExecutor
+
+            return EventsExecutor()
+    return SingleThreadedExecutor()
+
+
+def run_node(make: Callable[[], StackNode], light: bool = False) -> int:
+    """A `light` node takes the least memory and time that ROS allows."""
     node: StackNode | None = None
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda received, _: _signals.append((received, time.monotonic())))
@@ -93,10 +103,12 @@ def run_node(make: Callable[[], StackNode]) -> int:
         if os.getppid() != int(launcher):  # it died before that call
             return 1
     os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    if light:
+        use_small_profile()
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = make()
-        executor = SingleThreadedExecutor()
+        executor = _executor(light)
         executor.add_node(node)
         try:
             node.run(executor)

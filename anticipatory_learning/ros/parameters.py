@@ -8,10 +8,16 @@ from typing import Any
 import yaml
 
 from anticipatory_learning.acting.settings import ExecutorSettings
-from anticipatory_learning.devices.settings import ArmSettings, MotionSettings
+from anticipatory_learning.devices.settings import (
+    ArmSettings,
+    BaseSettings,
+    LinkSettings,
+    MotionSettings,
+    VelocitySettings,
+)
 from anticipatory_learning.errors import InputError, unknown
 from anticipatory_learning.rules.settings import LearningSettings, RuleSettings
-from anticipatory_learning.safety.settings import SafetySettings
+from anticipatory_learning.safety.settings import BaseLimits, BodySettings, LatchSettings, SafetySettings
 from anticipatory_learning.settings import Settings, convert, setting, user_path
 from anticipatory_learning.storage.run_directory import RunSettings
 from anticipatory_learning.table import Table
@@ -26,7 +32,7 @@ _LARGEST_FILE = 1 << 20
 
 @dataclass(frozen=True)
 class NodeSettings(Settings):
-    base_frame: str = setting("base_link", "The frame of the arm's base.")
+    base_frame: str = setting("base_link", "The frame of the robot's base.")
 
 
 @dataclass(frozen=True)
@@ -38,13 +44,14 @@ class EmulatorSettings(Settings):
 _COMMON = (RunSettings, NodeSettings, Table)
 NODE_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
     "arm_simulator": (*_COMMON, RigSettings, EmulatorSettings, MotionSettings),
-    "arm_driver": (*_COMMON, ArmSettings, MotionSettings, SafetySettings),
-    "watchdog": (*_COMMON, SafetySettings),
-    "executor": (*_COMMON, ExecutorSettings, MotionSettings, CameraSettings),
+    "arm_driver": (*_COMMON, LinkSettings, ArmSettings, MotionSettings, SafetySettings),
+    "base_driver": (*_COMMON, LinkSettings, BaseSettings, VelocitySettings),
+    "watchdog": (*_COMMON, SafetySettings, BaseLimits, LatchSettings, BodySettings, MotionSettings, VelocitySettings),
+    "executor": (*_COMMON, ExecutorSettings, BodySettings, MotionSettings, VelocitySettings, CameraSettings),
     "grid_vision": (*_COMMON, VisionSettings, CameraSettings),
     "rule_learner": (*_COMMON, RuleSettings, LearningSettings),
 }
-_SHARED = (Table, MotionSettings, CameraSettings, SafetySettings)
+_SHARED = (Table, MotionSettings, CameraSettings, SafetySettings, BodySettings, VelocitySettings)
 _MUST_AGREE = {described.name for group in _SHARED for described in fields(group)}
 
 
@@ -72,6 +79,9 @@ def read_parameter_file(file: str, namespace: str = "/") -> Parameters:
         _collect(root, [], namespace, parameters)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    for values in parameters.values():
+        if values.get("calibration"):  # it is found beside the file, wherever the stack is started
+            values["calibration"] = str(path.absolute().parent / user_path(values["calibration"]))
     return parameters
 
 

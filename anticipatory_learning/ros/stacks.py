@@ -12,8 +12,9 @@ import yaml
 
 from anticipatory_learning.acting.arm_moves import ArmMoves
 from anticipatory_learning.acting.settings import ExecutorSettings
+from anticipatory_learning.devices import sts3215
 from anticipatory_learning.devices.calibration import read_calibration
-from anticipatory_learning.devices.servo_bus import open_port
+from anticipatory_learning.devices.serial_port import open_port
 from anticipatory_learning.devices.settings import MotionSettings
 from anticipatory_learning.errors import InputError, unknown
 from anticipatory_learning.ros import isolation
@@ -24,19 +25,20 @@ from anticipatory_learning.ros.parameters import (
     for_node,
     read_parameter_file,
 )
-from anticipatory_learning.settings import Settings, setting, user_path
+from anticipatory_learning.settings import Settings, setting
 from anticipatory_learning.storage.documents import FORMAT, write_atomically
 from anticipatory_learning.storage.run_directory import RunDirectory
 from anticipatory_learning.table import Table
 from anticipatory_learning.worlds.rig_settings import SIMULATED_CALIBRATION, RigSettings
 
-STACKS = ("eye_hand",)
+STACKS = {"eye_hand": ("arm_simulator", "arm_driver", "watchdog", "executor", "grid_vision", "rule_learner")}
 _LOG_LEVELS = ("debug", "info", "warn", "error", "fatal")
 # A simulation that waits for a busy machine must not be taken for a broken link.
 _LOCKSTEP_PATIENCE = {
     "reply_timeout": 2.0,
     "watchdog_timeout": 5.0,
     "telemetry_timeout": 5.0,
+    "command_timeout": 5.0,
     "camera_timeout": 10.0,
 }
 
@@ -96,12 +98,12 @@ def prepare(name: str, given: Mapping[str, str], extra: Parameters | None = None
     run = RunDirectory(
         arguments.run_dir or f"runs/{name}-{time.strftime('%Y%m%d-%H%M%S')}{namespace.rstrip('/').replace('/', '-')}"
     )
-    chosen = _from_file(arguments.params_file, namespace) if arguments.params_file else run.stored_parameters()
+    chosen = read_parameter_file(arguments.params_file, namespace) if arguments.params_file else run.stored_parameters()
     for node, values in (extra or {}).items():
         chosen.setdefault(node, {}).update(values)
     if arguments.port:
         chosen.setdefault("arm_driver", {})["port"] = arguments.port
-    nodes = _node_parameters(arguments.sim, run, chosen)
+    nodes = _node_parameters(name, arguments.sim, run, chosen)
     rig = {"stack": name, "sim": arguments.sim} | {key: nodes["grid_vision"][key] for key in ("rows", "columns")}
     rig["colours"] = list(nodes["grid_vision"]["colours"])
     patience = MotionSettings.pick(nodes["arm_driver"]).parking_time
@@ -128,18 +130,9 @@ def prepare(name: str, given: Mapping[str, str], extra: Parameters | None = None
     return Stack(programs, environment, run, namespace, patience)
 
 
-def _from_file(file: str, namespace: str) -> Parameters:
-    """A calibration named in the file is found beside it, wherever the stack is started."""
-    parameters = read_parameter_file(file, namespace)
-    for values in parameters.values():
-        if values.get("calibration"):
-            values["calibration"] = str(user_path(file).absolute().parent / user_path(values["calibration"]))
-    return parameters
-
-
-def _node_parameters(sim: bool, run: RunDirectory, chosen: Parameters) -> Parameters:
+def _node_parameters(name: str, sim: bool, run: RunDirectory, chosen: Parameters) -> Parameters:
     defaults: dict[str, Any] = {}
-    fixed: dict[str, Any] = {"run_dir": str(run.path)}
+    fixed: dict[str, Any] = {"run_dir": str(run.path), "body": "so101"}
     if sim:
         simulator = for_node("arm_simulator", chosen)
         rig = RigSettings.pick(simulator)
@@ -150,10 +143,11 @@ def _node_parameters(sim: bool, run: RunDirectory, chosen: Parameters) -> Parame
             "port": str(run.simulated_port),
             "port_patience": 60.0,
             "confirmed": True,
+            "keep_latch": False,
             "joint_directions": [1] * 6,
         }
         fixed["calibration"] = for_node("arm_driver", chosen)["calibration"] or str(run.simulated_calibration)
-    names = [node for node in NODE_SETTINGS if sim or node != "arm_simulator"]
+    names = [node for node in STACKS[name] if sim or node != "arm_simulator"]
     return {node: for_node(node, {EVERY_NODE: defaults}, chosen, {EVERY_NODE: fixed}) for node in names}
 
 
@@ -161,7 +155,7 @@ def _check_rig(sim: bool, nodes: Parameters) -> None:
     executor, driver = nodes["executor"], nodes["arm_driver"]
     ArmMoves(Table.pick(executor), MotionSettings.pick(executor), ExecutorSettings.pick(executor))
     if not sim:
-        open_port(driver["port"], driver["reply_timeout"]).close()
+        open_port(driver["port"], sts3215.BAUD_RATE, driver["reply_timeout"]).close()
     if not sim or Path(driver["calibration"]) != RunDirectory(driver["run_dir"]).simulated_calibration:
         read_calibration(driver["calibration"])
 

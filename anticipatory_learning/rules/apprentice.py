@@ -69,5 +69,5 @@ class Apprentice:
 
     def _consume(self, experience: Experience) -> None:
         before, after = percepts.observation_of(experience.before), percepts.observation_of(experience.after)
-        self.learner.observe(before, experience.action, after, pain=experience.pain)
+        self.learner.observe(before, experience.action, after, pain=experience.hurt)
         self.learner.notes["experiences"] = experience.number

@@ -3,12 +3,15 @@
 import contextlib
 import os
 import select
+import termios
 import time
 import tty
 from collections.abc import Callable
 from pathlib import Path
 
 from anticipatory_learning.errors import DeviceError
+
+_BAUD_RATES = {getattr(termios, f"B{rate}"): rate for rate in (9600, 19_200, 57_600, 115_200, 1_000_000)}
 
 
 class PseudoTerminal:
@@ -42,8 +45,18 @@ class PseudoTerminal:
             time.sleep(min(max(timeout, 0), 0.005))
             return
         self.connected = True
-        with contextlib.suppress(OSError):  # a reply that nobody reads is lost, as on a real wire
-            os.write(self._master, self._answer(request))
+        self.send(self._answer(request))
+
+    def send(self, data: bytes) -> None:
+        """What nobody reads is lost, as on a real wire."""
+        with contextlib.suppress(OSError):
+            if data and self.connected:
+                os.write(self._master, data)
+
+    @property
+    def baud_rate(self) -> int:
+        """As the driver has set it, or 0 for an unusual one."""
+        return _BAUD_RATES.get(termios.tcgetattr(self._master)[4], 0)
 
     def close(self) -> None:
         if self._link:

@@ -11,6 +11,7 @@ from anticipatory_learning.devices.calibration import Calibration
 from anticipatory_learning.devices.settings import CONTROL_PERIOD, MotionSettings
 from anticipatory_learning.table import Cell, Table
 from anticipatory_learning.worlds import servo_emulator
+from anticipatory_learning.worlds.bus_emulator import EmulatedBus
 from anticipatory_learning.worlds.rig_scene import BLOCK_COLOUR, TIME_STEP, scene_xml
 from anticipatory_learning.worlds.rig_settings import SIMULATED_CALIBRATION, RigSettings
 
@@ -44,7 +45,7 @@ class Rig:
         self._random = np.random.default_rng(settings.seed)
         self.model = mujoco.MjModel.from_xml_string(scene_xml(settings, table))
         self.data = mujoco.MjData(self.model)
-        self.bus = servo_emulator.EmulatedBus(
+        self.bus = EmulatedBus(
             servo_emulator.EmulatedServo(servo, settings.room_temperature) for servo in calibration.servos
         )
         self.periods = 0
@@ -74,9 +75,10 @@ class Rig:
     def advance(self) -> None:
         """One control period of physics."""
         servos, model = self.bus.servos, self.model
-        torque = np.array([servo.drive(CONTROL_PERIOD) for servo in servos]) * servo_emulator.STALL_TORQUE
+        strength = np.array([servo.stall_torque for servo in servos])
+        torque = np.array([servo.drive(CONTROL_PERIOD) for servo in servos]) * strength
         gain = np.array([servo[sts3215.PROPORTIONAL_GAIN] for servo in servos])
-        stiffness = gain * servo_emulator.DUTY_PER_RADIAN * servo_emulator.STALL_TORQUE * (torque > 0)
+        stiffness = gain * servo_emulator.DUTY_PER_RADIAN * strength * (torque > 0)
         model.actuator_gainprm[:, 0], model.actuator_biasprm[:, 1] = stiffness, -stiffness
         model.actuator_forcerange[:, 0], model.actuator_forcerange[:, 1] = -torque, torque
         self.data.ctrl[:] = self._calibration.angles(np.array([servo.setpoint for servo in servos]))
@@ -131,6 +133,6 @@ class Rig:
         directions = self._calibration.directions
         ticks = self._calibration.ticks(self.data.qpos[:_JOINTS]).tolist()
         speeds = (self.data.qvel[:_JOINTS] * directions).tolist()
-        duties = (self.data.actuator_force * directions / servo_emulator.STALL_TORQUE).tolist()
-        for servo, position, speed, duty in zip(self.bus.servos, ticks, speeds, duties):
-            servo.feel(int(position), speed, duty, seconds)
+        torques = (self.data.actuator_force * directions).tolist()
+        for servo, position, speed, torque in zip(self.bus.servos, ticks, speeds, torques):
+            servo.feel(int(position), speed, torque / servo.stall_torque, seconds)

@@ -66,7 +66,7 @@ def scene_xml(settings: RigSettings, table: Table) -> str:
     return f"""
     <mujoco model="eye_hand">
       <compiler angle="radian" eulerseq="XYZ"/>
-      <option timestep="{TIME_STEP}" cone="elliptic" impratio="10" integrator="implicitfast"/>
+      <option timestep="{TIME_STEP}" cone="elliptic" impratio="10" noslip_iterations="5" integrator="implicitfast"/>
       <statistic extent="0.6" center="{_numbers(table.centre)} 0"/>
       <visual>
         <global offwidth="{settings.image_width}" offheight="{settings.image_height}"/>

@@ -31,7 +31,7 @@ class RigWorld(gymnasium.Env[Any, Any]):
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         experience = self.robot.step(int(action))
-        return _observation(experience.after), 0.0, False, False, {"pain": experience.pain}
+        return _observation(experience.after), 0.0, False, False, {"pain": experience.hurt}
 
     def close(self) -> None:
         self.robot.rig.close()

@@ -103,7 +103,7 @@ def test_a_block_moved_by_someone_between_steps_is_no_result_of_an_action(robot)
 
 
 def test_an_arm_that_cannot_get_to_its_cell_says_so_and_stops_trying(robot):
-    robot.command = lambda trajectory: sent.append(trajectory) or -1
+    robot.arm.follow = lambda trajectory, number: sent.append(trajectory)
     sent = []
     robot.executor.choose(EAST)
     for _ in range(1500):

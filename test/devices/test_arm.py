@@ -9,7 +9,8 @@ from anticipatory_learning.devices import paths, so101, sts3215
 from anticipatory_learning.devices.arm import Arm
 from anticipatory_learning.devices.calibration import Calibration
 from anticipatory_learning.devices.parking import park_for_exit
-from anticipatory_learning.devices.servo_bus import ServoBus, open_port
+from anticipatory_learning.devices.serial_port import open_port
+from anticipatory_learning.devices.servo_bus import ServoBus
 from anticipatory_learning.devices.settings import ArmSettings, MotionSettings
 from anticipatory_learning.devices.trajectory import Trajectory
 from anticipatory_learning.errors import DeviceError
@@ -18,8 +19,8 @@ from anticipatory_learning.safety.settings import SafetySettings
 from anticipatory_learning.table import Table
 from anticipatory_learning.worlds.pseudo_terminal import PseudoTerminal
 from anticipatory_learning.worlds.rig import Rig
-from anticipatory_learning.worlds.rig_robot import Wire
 from anticipatory_learning.worlds.rig_settings import SIMULATED_CALIBRATION, RigSettings
+from anticipatory_learning.worlds.wire import Wire
 
 TO_THE_BLOCK, GRIP = [1, 2, 2, 2, 2], 4
 
@@ -192,10 +193,10 @@ def test_real_bytes_cross_a_pseudo_terminal_with_or_without_an_echo(rig, echo):
     server = threading.Thread(target=serve)
     server.start()
     try:
-        with open_port(terminal.device, reply_timeout=5) as port:
+        with open_port(terminal.device, sts3215.BAUD_RATE, 5) as port:
             motors = connect(rig, port=port).tick(0)
             with pytest.raises(DeviceError, match="is in use"):
-                open_port(terminal.device, 1)
+                open_port(terminal.device, sts3215.BAUD_RATE, 1)
     finally:
         done.set()
         server.join()

@@ -1,11 +1,16 @@
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from anticipatory_learning.devices import sts3215
 from anticipatory_learning.devices.calibration import ServoCalibration
+from anticipatory_learning.devices.servo_bus import ServoBus
 from anticipatory_learning.devices.sts3215 import Frame, FrameReader, Instruction
-from anticipatory_learning.worlds.servo_emulator import EmulatedBus, EmulatedServo
+from anticipatory_learning.worlds.bus_emulator import EmulatedBus
+from anticipatory_learning.worlds.servo_emulator import EmulatedServo
+from anticipatory_learning.worlds.wire import Wire
 
 MOTION = sts3215.ACCELERATION.encode(50) + sts3215.GOAL.encode(2048) + bytes(2) + sts3215.SPEED_LIMIT.encode(1000)
 KNOWN_GOOD = [
@@ -62,3 +67,19 @@ def test_a_flipped_bit_costs_only_its_own_frame(index, bit):
     corrupt = bytearray(Frame(1, 0, b"\x18\x05").encode())
     corrupt[index] ^= 1 << bit
     assert list(FrameReader(longest_data=2).feed(bytes(corrupt) + good.encode())) == [good]
+
+
+@given(st.lists(st.binary(max_size=40), max_size=6), frames)
+def test_after_any_junk_the_reader_finds_frames_again_and_keeps_little(junk, frame):
+    reader = FrameReader(longest_data=20)
+    for data in junk:
+        assert all(found.encode() in b"".join(junk) for found in reader.feed(data))
+        assert reader.pending < 26
+    assert list(reader.feed(bytes(26) + frame.encode()))[-1] == frame
+
+
+@given(st.lists(st.one_of(frames.map(Frame.encode), st.binary(max_size=9)), max_size=8))
+def test_no_reply_breaks_the_bus_or_passes_as_another_servos(replies):
+    wire = b"".join(replies)
+    found = ServoBus(Wire(SimpleNamespace(answer=lambda _: wire))).read([0, 1], 56, 2)
+    assert all(any(Frame(servo, code, data).encode() in wire for code in range(256)) for servo, data in found.items())

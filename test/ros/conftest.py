@@ -6,15 +6,16 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 
 import pytest
 import yaml
 
 from anticipatory_learning.ros.client import StackClient
+from benchmarks.wired import Nodes, WiredArm, WiredCreate
 
 COMMAND = [sys.executable, "-m", "anticipatory_learning.cli"]
-PATIENCE = 120
+PATIENCE = int(os.environ.get("TEST_PATIENCE", 120))
 _domains = itertools.cycle(range(30, 100))
 
 
@@ -28,6 +29,7 @@ def own_domain(monkeypatch, tmp_path):
                 continue
             monkeypatch.setenv("ROS_DOMAIN_ID", str(domain))
             monkeypatch.setenv("ROS_LOG_DIR", str(tmp_path / "log"))
+            monkeypatch.setenv("ROS_HOME", str(tmp_path / "ros"))
             monkeypatch.chdir(tmp_path)
             yield
             return
@@ -96,3 +98,22 @@ def start(tmp_path):
 def connect():
     with ExitStack() as cleanup:
         yield lambda namespace="/": cleanup.enter_context(StackClient(namespace, patience=PATIENCE))
+
+
+@pytest.fixture
+def nodes(tmp_path):
+    with closing(Nodes(tmp_path)) as nodes:
+        yield nodes
+
+
+@pytest.fixture
+def wire(tmp_path):
+    """Starts an emulated "create2" or "so101" behind a pseudo-terminal."""
+    with ExitStack() as cleanup:
+
+        def wire(robot, **world):
+            wired = {"create2": WiredCreate, "so101": WiredArm}[robot](tmp_path, **world)
+            cleanup.callback(wired.unplug)
+            return wired
+
+        yield wire

@@ -19,7 +19,7 @@ from anticipatory_learning.worlds.rig import Rig
 from anticipatory_learning.worlds.rig_settings import SIMULATED_CALIBRATION, RigSettings
 
 # A busy test machine must not pass for a broken cable.
-PATIENT = {"reply_timeout": 2, "watchdog_timeout": 5, "telemetry_timeout": 5, "stall_time": 1}
+PATIENT = {"reply_timeout": 2, "watchdog_timeout": 5, "telemetry_timeout": 5, "command_timeout": 5, "stall_time": 1}
 
 
 class Bench:

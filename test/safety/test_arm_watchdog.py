@@ -7,10 +7,10 @@ import pytest
 from anticipatory_learning.devices import so101, sts3215
 from anticipatory_learning.devices.motor_state import MotorState
 from anticipatory_learning.errors import DeviceError, InputError
+from anticipatory_learning.safety.arm_watchdog import ArmWatchdog
 from anticipatory_learning.safety.commands import checked_trajectory
 from anticipatory_learning.safety.pain import Pain, Reflex
 from anticipatory_learning.safety.settings import SafetySettings
-from anticipatory_learning.safety.watchdog import Watchdog
 
 EAST, SOUTH, GRIP = 1, 2, 4
 
@@ -18,7 +18,7 @@ EAST, SOUTH, GRIP = 1, 2, 4
 class Bench:
     def __init__(self):
         self.now = 0.0
-        self.watchdog = Watchdog(SafetySettings(), lambda: self.now)
+        self.watchdog = ArmWatchdog(SafetySettings(), lambda: self.now)
 
     def feed(self, count, joint=1, **values):
         for _ in range(count):
@@ -73,7 +73,7 @@ def test_a_servos_own_fault_stops_the_arm():
 
 
 def test_jaws_that_cannot_close_are_holding_but_jaws_that_cannot_open_have_stalled():
-    assert Bench().feed(100, so101.GRIPPER, goal=-0.3, load=-0.5, current=1.3) == Pain()
+    assert Bench().feed(100, so101.GRIPPER, goal=-0.3, load=-0.5, current=0.7) == Pain()
     assert Bench().feed(10, so101.GRIPPER, goal=0.3, load=0.5, current=1.3).source == "gripper"
 
 
@@ -82,7 +82,7 @@ def test_a_blocked_joint_hurts_and_the_step_is_recorded_as_cut_short(robot):
     friction[so101.PAN] = 50
     robot.executor.choose(EAST)
     began = robot.rig.time
-    while not robot.watchdog.pain.level:
+    while not robot.watchdog.pain.reflex:
         robot.tick()
     assert robot.rig.time - began < 0.5
     assert (robot.watchdog.pain.cause, robot.watchdog.pain.source) == ("stall", "shoulder_pan")
@@ -107,12 +107,14 @@ def test_repeated_stalls_latch_until_resumed(robot):
     assert robot.step(EAST).completed
 
 
-def test_holding_a_block_for_a_minute_is_no_pain(robot):
+def test_holding_a_block_for_ten_minutes_is_no_pain_and_leaves_the_gripper_cool(robot):
     for action in (EAST, SOUTH, SOUTH, SOUTH, SOUTH, GRIP):
         robot.step(action)
-    for _ in range(3000):
-        robot.tick()
+    for _ in range(30_000):
+        robot.rig.advance()
+        robot.watchdog.sense(robot.arm.tick(robot.rig.time))
         assert robot.watchdog.pain == Pain()
+    assert robot.rig.bus.servos[so101.GRIPPER].temperature < 40
     assert robot.rig.blocks()[0].centre[2] > 0.035
 
 
@@ -121,7 +123,7 @@ def test_a_hot_arm_parks_goes_limp_and_carries_on_when_cool(robot):
     shoulder.temperature = 57
     for _ in range(400):
         robot.tick()
-    assert (robot.watchdog.pain.cause, shoulder[sts3215.TORQUE]) == ("heat", 0)
+    assert (robot.watchdog.pain.cause, shoulder[sts3215.TORQUE]) == ("temperature", 0)
     assert not robot.experiences
     shoulder.temperature = 40
     assert robot.step(EAST).completed
