@@ -11,7 +11,7 @@ from anticipatory_learning.devices import so101, sts3215
 from anticipatory_learning.devices.arm import Arm
 from anticipatory_learning.devices.base_state import STILL, Velocity
 from anticipatory_learning.devices.servo_bus import ServoBus
-from anticipatory_learning.devices.settings import CONTROL_PERIOD, ArmSettings, MotionSettings
+from anticipatory_learning.devices.settings import CONTROL_PERIOD, ArmSettings, LinkSettings, MotionSettings
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.safety.arm_watchdog import ArmWatchdog
 from anticipatory_learning.safety.commands import well_formed
@@ -27,6 +27,7 @@ from anticipatory_learning.worlds.rig_settings import SIMULATED_CALIBRATION, Rig
 from anticipatory_learning.worlds.wire import Wire
 
 SECONDS = 120
+STOPPER_ACTS = math.ceil(LinkSettings().watchdog_timeout / oi.FRAME_PERIOD)
 
 
 def random_quirks(random):
@@ -117,7 +118,7 @@ def base_life(seed, guarded=True):
         rolled += abs(body.left.speed) * oi.FRAME_PERIOD
         frozen_for = frozen_for + 1 if host.driver_frozen else 0
         if frozen_for:
-            wire.write(b"".join(driver.last_words) * (frozen_for == 14))  # the stopper's part
+            wire.write(b"".join(driver.last_words) * (frozen_for == STOPPER_ACTS))
             continue
         data = wire.read()
         states = driver.receive(b"" if host.deaf else data)

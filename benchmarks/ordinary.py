@@ -1,5 +1,6 @@
 """Ordinary work with nothing wrong, in which every stop is a false one."""
 
+from itertools import pairwise
 from random import Random
 
 from anticipatory_learning.acting.arm_body import ArmBody
@@ -34,7 +35,7 @@ def driving(seed, seconds):
         command = random.choice([Velocity(speed, turn), Velocity(speed), Velocity(0, turn), Velocity(0.2), STILL])
         starts += command != STILL and robot.pain.reflex is Reflex.NONE
         pains = [robot.pain, *robot.run(random.choice([0.1, 0.5, 2, 8]) * random.uniform(0.2, 1), command)]
-        for earlier, pain in zip(pains, pains[1:]):
+        for earlier, pain in pairwise(pains):
             hungry = pain.reflex is Reflex.GO_CHARGE and robot.body.pack.share < 0.31
             if pain.reflex and pain.reflex is not earlier.reflex and not hungry and pain.cause != "dock":
                 stops.append(f"seed {seed} at {robot.emulator.time:.0f} s: {pain.explanation}")
@@ -46,7 +47,7 @@ def grasping(seed, seconds):
     """The false stops, and the blocks lifted. The block is fetched and put down elsewhere without a break."""
     random, table, robot = Random(seed), Table(), RigRobot(RigSettings(seed=seed))
     rig, arm, watchdog = robot.rig, robot.arm, robot.watchdog
-    stops, lifted, number = [], 0, 0
+    stops, lifted, number, beside = [], 0, 0, (0, table.block_size / 2)
 
     def command(trajectory):
         nonlocal number
@@ -68,7 +69,7 @@ def grasping(seed, seconds):
                 raise Interrupted(by_the_world=False)
 
     def go(there):
-        while (here := table.cell_at(*so101.tip(arm.goal)[:2] + [0, table.block_size / 2])) != there:
+        while (here := table.cell_at(*so101.tip(arm.goal)[:2] + beside)) != there:
             do(body.perform(next(way for way, step in MOVES.items() if _leads(step, here, there)), None))
 
     body = ArmBody(command, table, MotionSettings(), ExecutorSettings())

@@ -13,7 +13,7 @@ CONTROL_PERIOD = 0.02
 class LinkSettings(Settings):
     port: str = setting("", "The robot's serial device.")
     port_patience: float = setting(0.0, "How long to wait at start for the port to appear (s).", 0, 600)
-    watchdog_timeout: float = setting(0.2, "The robot stops when watchdog or driver is silent this long (s).", 0.1, 10)
+    watchdog_timeout: float = setting(0.16, "The robot stops when watchdog or driver is silent this long (s).", 0.1, 10)
 
 
 @dataclass(frozen=True)

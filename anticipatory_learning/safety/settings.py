@@ -10,7 +10,7 @@ BODIES = ("auto", "create2", "so101", "base", "arm")
 
 @dataclass(frozen=True)
 class SafetySettings(Settings):
-    telemetry_timeout: float = setting(0.2, "The robot stops when its telemetry is unheard this long (s).", 0.1, 10)
+    telemetry_timeout: float = setting(0.16, "The robot stops when its telemetry is unheard this long (s).", 0.1, 10)
     command_timeout: float = setting(0.2, "The same for cmd_vel, and for an executor in mid-motion (s).", 0.1, 10)
     trip_pause: float = setting(1.0, "How long the robot holds after a stall or an over-current (s).", 0.1, 60)
     trips_to_latch: int = setting(3, "This many of those within a minute stop it until it is resumed.", 1, 20)
