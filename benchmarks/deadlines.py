@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import signal
 import tempfile
 import time
@@ -18,6 +19,7 @@ from trajectory_msgs.msg import JointTrajectory
 
 from anticipatory_learning.devices import so101, sts3215
 from anticipatory_learning.devices.base_state import Velocity
+from anticipatory_learning.devices.serial_port import holders
 from anticipatory_learning.devices.trajectory import Trajectory
 from anticipatory_learning.percept import Percept
 from anticipatory_learning.ros import base_messages, messages
@@ -183,8 +185,7 @@ def footprint(bench, node):
     """Megabytes, with the stopper's for a driver, and the share of a core over ten seconds of motion."""
     pids = [bench.nodes.processes[node].pid]
     if node != "watchdog":
-        port = os.path.realpath(bench.wired.port)
-        pids = {int(fd.parts[2]) for fd in Path("/proc").glob("[0-9]*/fd/*") if os.path.realpath(fd) == port}
+        pids = re.findall(r"process (\d+)", holders(Path(bench.wired.port)))
 
     def usage():
         rows = [Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids]

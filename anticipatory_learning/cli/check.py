@@ -59,6 +59,8 @@ def _examine(device: str, calibration: str, limits: dict[str, Any]) -> tuple[str
                 return "a Create 2", findings
             if findings := examine_arm(port, calibration, SafetySettings.pick(limits)):
                 return "an SO-101", findings
+            port.baudrate = open_interface.BAUD_RATE
+            port.write(bytes(16) + bytes([open_interface.Opcode.START]))  # for a Create 2 that hears but is not heard
             trouble = _NOBODY
     except DeviceError as error:
         trouble = str(error)

@@ -13,9 +13,10 @@ from anticipatory_learning.safety.pain import Reflex
 
 _START = bytes([Opcode.START])
 _PADDING = bytes(4)  # ends a command that lost a byte, which would otherwise swallow ours
-_REPEAT, _STRAY, _LINGER, _REMIND, _GAVE_UP = 4, 12, 20, 64, 200  # frames
+_REPEAT, _STRAY, _LINGER, _REMIND, _GAVE_UP = 4, 12, 20, 64, 2000  # frames
 _RETRY, _WAKE_AFTER, _SULK = 0.5, 1.0, 15.0  # s; a change of mode on a charger can silence it for long
 _PULSE, _PULSE_EVERY, _PULSE_RETRY = 1.0, 20.0, 3.0  # s; three short pulses would change the baud rate
+_NUDGE_EVERY = 30.0  # s
 _ABANDONED = 60.0  # s without a watchdog, after which the robot may sleep
 _DRIVEN = (Reflex.NONE, Reflex.BACK_OFF, Reflex.LEAVE_CHARGER)
 
@@ -34,18 +35,19 @@ class _Intent(Enum):
 class Base:
     """Give it every byte that arrives, and call `tick` often. Nothing is acknowledged, so it is checked."""
 
-    def __init__(self, line: Line, steady_clock: Callable[[], float], timeout: float) -> None:
-        self._line, self._steady_clock, self._timeout = line, steady_clock, timeout
+    def __init__(self, line: Line, steady_clock: Callable[[], float], timeout: float, nudge: bool = True) -> None:
+        self._line, self._steady_clock, self._timeout, self._nudge = line, steady_clock, timeout, nudge
         self.reader, self._senses = oi.StreamReader(), BaseSenses()
         self.state: BaseState | None = None
         self.mode = Mode.OFF
         self.streaming = False
         self._mode_offset: int | None = None
         self._reflex, self._velocity = Reflex.HOLD, STILL
-        self._reflex_at = self._frame_at = steady_clock()
+        self._reflex_at = self._frame_at = self._nudged_at = steady_clock()
         self._velocity_at = self._greeted_at = self._pulsed_at = self._mode_set_at = -math.inf
         self._pulsing = self._safe_fails = False
         self._intent: _Intent | None = None
+        self._unheeded = _REPEAT
         self._asked_at: int | None = None
         self._told_at = self._leaving_until = self._rolling_for = self._standing_for = 0
 
@@ -80,6 +82,9 @@ class Base:
     def receive(self, data: bytes) -> list[BaseState]:
         states = []
         for sensors in self.reader.feed(data):
+            if self._unheeded:  # a stream that was already running may show the mode from before our Start
+                self._unheeded -= self._greeted_at > -math.inf
+                continue
             self.state = self._senses.read(sensors, self._intent is _Intent.SEEK)
             states.append(self.state)
             self._note_mode(sensors.mode)
@@ -123,12 +128,19 @@ class Base:
         self.mode = Mode(min(max(reported - self._mode_offset, Mode.OFF), Mode.FULL))
 
     def _keep_awake(self, now: float) -> None:
+        fed = bool(self.state and self.state.battery.current > 0)
+        needed = fed or not self._may_sleep()
+        if not (self.on_charger and self._intent is _Intent.PASSIVE and self._nudge and needed):
+            self._nudged_at = now
+        elif now - self._nudged_at >= _NUDGE_EVERY and self.streaming and self.watched:
+            self._nudged_at = now  # the pulse fails on many cables, and a robot that sleeps charges unwatched
+            self._line.write(bytes([Opcode.SAFE]) + _START)
         since = now - self._pulsed_at
         if self._pulsing:
             if since >= _PULSE:
                 self._pulsing = False
                 self._line.pulse(False)
-        elif self.on_charger or not self._may_sleep():
+        elif needed:
             lost = not self.streaming and now - self._frame_at > _WAKE_AFTER
             if since >= _PULSE_RETRY if lost else since >= _PULSE_EVERY and self.mode is Mode.PASSIVE:
                 self._pulsing, self._pulsed_at = True, now

@@ -8,6 +8,7 @@ from anticipatory_learning.devices.open_interface import FRAME_PERIOD, Charging,
 
 _SOCKET, _DOCK = 1, 2
 _PROGRESS, _DIRTY = 1, 2
+_GENTLE = 0.75  # the slower wheel's share of the faster's speed
 _STRAIGHT_AHEAD, _NO_PROGRESS_FRAMES = 60, 14  # mm/s; the caster's sensor sees nothing slower, and lags
 
 
@@ -16,7 +17,8 @@ class BaseSenses:
 
     def __init__(self) -> None:
         self.left, self.right = Wheel(), Wheel()
-        self.frames = 0
+        self.frames = self._curving_for = 0
+        self._straightness = 1.0
         self._pose = 0.0, 0.0, 0.0
         self._progress_at = math.inf  # a sensor that has never seen progress is not believed
 
@@ -51,7 +53,12 @@ class BaseSenses:
         )
 
     def _slipping(self, stasis: int) -> bool:
-        straight = self.left.command >= _STRAIGHT_AHEAD and self.left.command == self.right.command
+        slower, faster = sorted((self.left.command, self.right.command))
+        # Whether the sensor takes a gentle curve for progress is learnt from the sensor itself.
+        self._curving_for = self._curving_for + 1 if stasis == _PROGRESS and 0 < slower < faster else 0
+        if self._curving_for > 2 * _NO_PROGRESS_FRAMES:
+            self._straightness = min(self._straightness, max(slower / faster, _GENTLE))
+        straight = slower >= max(_STRAIGHT_AHEAD, self._straightness * faster)
         if stasis == _PROGRESS or ((stasis & _DIRTY or not straight) and self._progress_at < math.inf):
             self._progress_at = self.frames
         return self.frames - self._progress_at > _NO_PROGRESS_FRAMES

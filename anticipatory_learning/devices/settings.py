@@ -19,6 +19,7 @@ class LinkSettings(Settings):
 @dataclass(frozen=True)
 class BaseSettings(Settings):
     odom_frame: str = setting("odom", "The frame of the odometry.")
+    nudge_awake: bool = setting(True, "Keep a charging robot awake by a blink of Safe mode every 30 s.")
 
 
 @dataclass(frozen=True)

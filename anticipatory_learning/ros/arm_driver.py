@@ -24,6 +24,8 @@ from anticipatory_learning.safety.commands import well_formed
 from anticipatory_learning.safety.settings import SafetySettings
 from anticipatory_learning.table import Table
 
+_ENTRUST_EVERY = 0.05  # s
+
 
 class ArmDriverNode(DriverNode):
     def __init__(self) -> None:
@@ -33,6 +35,7 @@ class ArmDriverNode(DriverNode):
         self._calibration = read_calibration(self._settings.calibration, self._settings.joint_directions)
         self._arm = self._meet_arm()
         self._pain, self._heard = pain.Pain(), -math.inf
+        self._entrusted_at, self._entrusted_powered = -math.inf, False
         self._holding: bool | None = None
         self._motor_states = self.create_publisher(MotorState, "motor_state", 20)
         self._joint_states = self.create_publisher(JointState, "joint_states", 10)
@@ -72,7 +75,7 @@ class ArmDriverNode(DriverNode):
 
     def _feel(self, message: Pain) -> None:
         self._pain, self._heard = messages.pain_of(message), time.monotonic()
-        if self._pain.reflex is not self._arm.reflex:
+        if self._pain.reflex is not self._arm.reflex and not self.stopping:
             self._obey()
 
     def _obey(self) -> None:
@@ -82,7 +85,10 @@ class ArmDriverNode(DriverNode):
             "The watchdog is silent, so the arm holds: start it again." * (silent and self._arm.powered),
         )
         self._arm.obey(pain.Reflex.HOLD if silent else self._pain.reflex)
-        self._link.entrust(self._arm.last_words)
+        # Going limp is passed on at once, since older last words would turn the torque back on.
+        if time.monotonic() - self._entrusted_at > _ENTRUST_EVERY or self._arm.powered != self._entrusted_powered:
+            self._entrusted_at, self._entrusted_powered = time.monotonic(), self._arm.powered
+            self._link.entrust(self._arm.last_words)
 
     def _command(self, message: JointTrajectory) -> None:
         try:
@@ -95,9 +101,12 @@ class ArmDriverNode(DriverNode):
             self._arm.follow(trajectory, messages.nanoseconds(message.header.stamp))
 
     def _tick(self) -> None:
+        if self.stopping:
+            self._arm.obey(pain.Reflex.HOLD)
+            return
         self._mend()
-        self._obey()
         motors = self._arm.tick(self.get_clock().now().nanoseconds / 1e9)
+        self._obey()
         if motors.holding != self._holding:
             self._holding = motors.holding
             self._grips.publish(Bool(data=motors.holding))

@@ -36,13 +36,15 @@ class BaseDriverNode(DriverNode):
     """A thread serves the port, so that each frame is passed on as it arrives."""
 
     def __init__(self) -> None:
+        self._ended = False
         super().__init__("base_driver")
-        self._odom_frame = self.settings(BaseSettings).odom_frame
+        settings = self.settings(BaseSettings)
+        self._odom_frame = settings.odom_frame
         self._link = self.connect(oi.BAUD_RATE, read_timeout=0)
-        self._base = Base(self._link, time.monotonic, self.wiring.watchdog_timeout)
+        self._base = Base(self._link, time.monotonic, self.wiring.watchdog_timeout, settings.nudge_awake)
         self._lock = threading.Lock()
         self._recent: deque[BaseState] = deque(maxlen=5)  # one frame's counts are too few for a speed
-        self._frames, self._heard, self._barred, self._ended = 0, time.monotonic(), False, False
+        self._frames, self._heard, self._barred = 0, time.monotonic(), False
         self._states = self.create_publisher(msg.BaseState, "base_state", 20)
         self._odometry = self.create_publisher(Odometry, "odom", 10)
         self._batteries = self.create_publisher(BatteryState, "battery_state", 10)
@@ -57,12 +59,16 @@ class BaseDriverNode(DriverNode):
         self.create_subscription(twist, "cmd_vel_safe", self._drive, 1)
         self.every(0.5, self._look_around)
 
+    @property
+    def stopping(self) -> bool:
+        return super().stopping or self._ended
+
     def run(self, executor: Any) -> None:
         with ThreadPoolExecutor(1) as thread:
             serving = thread.submit(self._serve_port)
+            serving.add_done_callback(lambda _: setattr(self, "_ended", True))
             try:
-                while not self.stopping and not serving.done():
-                    executor.spin_once(timeout_sec=0.1)
+                super().run(executor)
             finally:
                 self._ended = True
             serving.result()
@@ -72,7 +78,7 @@ class BaseDriverNode(DriverNode):
 
     def _serve_port(self) -> None:
         link, base = self._link, self._base
-        while not self.stopping and not self._ended:
+        while not self.stopping:
             with contextlib.suppress(OSError):  # the other thread may just have found the port broken
                 select.select([descriptor] if (descriptor := link.descriptor) is not None else [], [], [], _TICK)
             with self._lock:

@@ -94,17 +94,21 @@ def odometry_message(state: BaseState, earlier: BaseState, header: Header, base_
 
 
 def odometry_state(message: Odometry, time: float, earlier: BaseState | None, commanded: Velocity) -> BaseState:
-    """Another base's state. Its wheels' travel is made up from its pose, or from its twist where the pose stands."""
+    """Another base's state. Its wheels' travel is made up from its pose, or from its twist where it gives none."""
     pose, measured = message.pose.pose, velocity_of(message.twist)
     x, y, turned = pose.position.x, pose.position.y, pose.orientation
-    heading = math.atan2(2 * (turned.w * turned.z + turned.x * turned.y), 1 - 2 * (turned.y**2 + turned.z**2))
+    heading = math.atan2(
+        2 * (turned.w * turned.z + turned.x * turned.y), 1 - 2 * (turned.y * turned.y + turned.z * turned.z)
+    )
     if not math.isfinite(x + y + heading):
         raise InputError("The pose on odom is not finite, so it counts as none.")
     earlier = earlier or BaseState(time, x, y, heading)
-    distance = math.copysign(math.hypot(x - earlier.x, y - earlier.y), commanded.speed)
+    sign = math.copysign(1, commanded.speed)
+    course = heading + math.atan2(sign * commanded.sideways, abs(commanded.speed))
+    distance = (x - earlier.x) * math.cos(course) + (y - earlier.y) * math.sin(course)
     moved = Velocity(distance, math.remainder(heading - earlier.heading, math.tau))
-    if not any(moved) and all(map(math.isfinite, measured)):
+    if x == y == heading == 0 and all(map(math.isfinite, measured)):
         moved = Velocity(*(part * (time - earlier.running_time) for part in measured))
     left, right = moved.wheels
-    pace = Velocity(math.copysign(math.hypot(commanded.speed, commanded.sideways), commanded.speed), commanded.turn)
+    pace = Velocity(sign * math.hypot(commanded.speed, commanded.sideways), commanded.turn)
     return BaseState(time, x, y, heading, earlier.left_travel + left, earlier.right_travel + right, *pace.wheels)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from std_msgs.msg import Header
@@ -31,7 +32,7 @@ class Bodies:
         self._stamped = node.settings(VelocitySettings).stamped_cmd_vel
         self.now = 0
         """The stamp of the latest telemetry (ns)."""
-        self._last_command = 0
+        self._last_command, self._clock = 0, StampClock()
         self._unechoed: deque[Velocity] = deque(maxlen=50)
         twist = base_messages.twist_type(self._stamped)
         self._trajectories = node.create_publisher(JointTrajectory, "joint_command", 5)
@@ -41,27 +42,25 @@ class Bodies:
 
     def make(self, kind: str) -> tuple[Body, Callable[[Any], None]]:
         """The body, and what hands it its telemetry."""
-        node, clock = self._node, StampClock()
+        node, clock = self._node, self._clock
         table, motion, settings = node.settings(Table), node.settings(MotionSettings), node.settings(ExecutorSettings)
         if kind == "so101":
-            arm = ArmBody(lambda trajectory: self._move(trajectory, so101.NAMES), table, motion, settings)
+            arm = ArmBody(partial(self._move, so101.NAMES), table, motion, settings)
             return arm, lambda message: arm.sense(messages.motors_of(message))
         if kind == "arm":
             body = node.settings(BodySettings)
-            joints = JointBody(
-                lambda trajectory: self._move(trajectory, body.joint_names), body, motion.joint_speed, settings
-            )
-            return joints, lambda state: joints.sense(
-                clock.read(state) or clock.now, dict(zip(state.name, state.position))
-            )
+            joints = JointBody(partial(self._move, body.joint_names), body, motion.joint_speed, settings)
+            return joints, lambda state: joints.sense(clock.now, dict(zip(state.name, state.position)))
         base = BaseBody(self._drive, table, settings)
         if kind == "create2":
-            return base, lambda state: base.sense(base_messages.base_of(state)._replace(running_time=self.now / 1e9))
-        return base, lambda odom: base.sense(
-            base_messages.odometry_state(odom, clock.read(odom) or clock.now, None, STILL)
-        )
+            return base, lambda state: base.sense(base_messages.base_of(state)._replace(running_time=clock.now))
+        return base, lambda odom: base.sense(base_messages.odometry_state(odom, clock.now, None, STILL))
 
-    def _move(self, trajectory: Trajectory, names: Sequence[str]) -> int:
+    def note_time(self, telemetry: Any) -> None:
+        self.now = messages.nanoseconds(telemetry.header.stamp)
+        self._clock.read(telemetry)
+
+    def _move(self, names: Sequence[str], trajectory: Trajectory) -> int:
         self._last_command = self.now + (self.now == self._last_command)
         header = Header(stamp=messages.stamp_of(self._last_command), frame_id=messages.EXECUTOR_FRAME)
         self._trajectories.publish(messages.trajectory_message(trajectory, header, names))

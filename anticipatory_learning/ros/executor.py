@@ -83,7 +83,7 @@ class ExecutorNode(StackNode):
         self._core = core = Executor(self, self._body, settings, camera=kind == "so101" or settings.use_camera)
 
         def sense(message: Any) -> None:
-            self._bodies.now = messages.nanoseconds(message.header.stamp)
+            self._bodies.note_time(message)
             tell_body(message)
             core.sense()
 

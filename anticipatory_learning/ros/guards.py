@@ -71,9 +71,9 @@ class Guard:
     def enforce(self, pain: Pain, heartbeat: bool) -> None:
         """Sends the robot whatever it needs beside the pain message."""
 
-    def _check_stamp(self, message: JointTrajectory) -> None:
+    def _check_stamp(self, message: JointTrajectory, now: float) -> None:
         sent = messages.seconds(message.header.stamp)
-        if sent and abs(sent - self.watchdog.time) > _OLDEST_TRAJECTORY and self.watchdog.pain.reflex is Reflex.NONE:
+        if sent and now and abs(sent - now) > _OLDEST_TRAJECTORY and self.watchdog.pain.reflex is Reflex.NONE:
             raise InputError("Its stamp is not the robot's present time: stamp it now, or leave the stamp at zero.")
 
 
@@ -89,7 +89,7 @@ class ArmGuard(Guard):
         self.watchdog.sense(messages.motors_of(message))
 
     def move(self, message: JointTrajectory, by_executor: bool) -> None:
-        self._check_stamp(message)
+        self._check_stamp(message, self.watchdog.time)
         trajectory = self.watchdog.admit(*messages.trajectory_parts(message), self._floor, by_executor)
         self._outputs.move(trajectory, message.header, so101.NAMES)
 
@@ -103,25 +103,24 @@ class JointGuard(Guard):
         return JointWatchdog(self._settings, body, speed, time.monotonic, latch)
 
     def sense(self, message: Any) -> None:
-        self._clock.read(message)  # several publishers may share one stamp
-        self.watchdog.sense(self._clock.now, dict(zip(message.name, message.position)))
+        if self._clock.read(message):
+            self.watchdog.sense(self._clock.now, dict(zip(message.name, message.position)))
 
     def move(self, message: JointTrajectory, by_executor: bool) -> None:
-        if self._clock.stamped:
-            self._check_stamp(message)
+        self._check_stamp(message, self._clock.stamp)
         names, times, points = messages.trajectory_parts(message)
         trajectory = self.watchdog.admit(names, times, points, by_executor)
         self._outputs.move(trajectory, Header(frame_id=message.header.frame_id), names)
 
     def enforce(self, pain: Pain, heartbeat: bool) -> None:
-        if pain.reflex is not Reflex.NONE and (halt := self.watchdog.halt()):
-            self._outputs.move(halt[1], Header(frame_id=messages.WATCHDOG_FRAME), halt[0])
+        for names, halt in self.watchdog.halt() if pain.reflex is not Reflex.NONE else ():
+            self._outputs.move(halt, Header(frame_id=messages.WATCHDOG_FRAME), names)
 
 
 class BaseGuard(Guard):
     title = "a base"
     watchdog: BaseWatchdog
-    _sent = STILL
+    _sent, _gauged = STILL, False
 
     def _watchdog(self, latch: Pain | None) -> Watchdog:
         node, body = self._node, self._node.settings(BodySettings)
@@ -130,14 +129,17 @@ class BaseGuard(Guard):
         def feel(message: BatteryState) -> None:
             unscaled = body.full_percentage == 1 and 1.1 < message.percentage <= 110
             node.warn_once("battery", "A percentage above 1 counts as empty: set full_percentage: 100." * unscaled)
-            watchdog.sense_battery(time.monotonic(), base_messages.battery_of(message, body.full_percentage))
+            self._gauged |= message.percentage != 0  # one that has only ever been zero was never filled in
+            watchdog.sense_battery(
+                time.monotonic(), base_messages.battery_of(message, body.full_percentage * self._gauged)
+            )
 
         node.create_subscription(BatteryState, "battery_state", feel, ANY_SENSOR)
         return watchdog
 
     def sense(self, message: Any) -> None:
-        if (now := self._clock.read(message)) is not None:
-            self.watchdog.sense(base_messages.odometry_state(message, now, self.watchdog.state, self._sent))
+        if self._clock.read(message):
+            self.watchdog.sense(base_messages.odometry_state(message, self._clock.now, self.watchdog.state, self._sent))
 
     def drive(self, velocity: Velocity) -> None:
         self.watchdog.command(velocity)

@@ -73,18 +73,20 @@ class Telemetry:
 
 
 class StampClock:
-    """Robot time from another driver's stamps, or from the steady clock where it leaves them empty."""
+    """Robot time from another driver's stamps, or from the steady clock where it leaves them empty.
+
+    It never runs backwards, although several publishers may share a topic, each with a clock of its own.
+    """
 
     def __init__(self) -> None:
-        self.now = 0.0
-        self._stamp = 0.0
+        self.now = self.stamp = 0.0
+        self._sources: dict[tuple[str, ...], tuple[float, float]] = {}
 
-    @property
-    def stamped(self) -> bool:
-        return bool(self._stamp)
-
-    def read(self, message: Any) -> float | None:
-        """None for a reading that is sent again, which is not news."""
-        stamp, earlier = messages.seconds(message.header.stamp), self._stamp
-        self._stamp, self.now = stamp, stamp or time.monotonic()
-        return None if stamp and stamp == earlier else self.now
+    def read(self, message: Any) -> bool:
+        """False for a reading that is sent again, which is not news."""
+        self.stamp, source = messages.seconds(message.header.stamp), tuple(getattr(message, "name", ()))
+        given = self.stamp or time.monotonic()
+        earlier, reached = self._sources.get(source, (math.inf, self.now or given))
+        self._sources[source] = given, reached + max(given - earlier, 0)
+        self.now = max(self.now, self._sources[source][1])
+        return given != earlier

@@ -24,7 +24,7 @@ from anticipatory_learning.safety.pain import Pain, Reflex
 from anticipatory_learning.safety.settings import LatchSettings, SafetySettings
 from anticipatory_learning.storage.latch import LatchStore
 
-_TICK, _HEARTBEAT, _REPORT = 0.02, 0.05, 1.0  # s of the steady clock
+_TICK, _HEARTBEAT, _REPORT = 0.025, 0.05, 1.0  # s of the steady clock
 _ROBOT_HEARTBEAT = 0.1  # s of robot time, which may run much faster
 _EXECUTOR_REACTION, _BACKLOG, _INTRODUCTIONS = 0.5, 0.05, 1.0  # s
 
@@ -79,7 +79,7 @@ class WatchdogNode(StackNode):
         watchdog, now, told = self._guard.watchdog, self._wake(), self._told
         pain = watchdog.pain
         news = (pain.reflex, pain.explanation, pain.latched) != (told.reflex, told.explanation, told.latched)
-        beat = now - self._beat_at >= _HEARTBEAT - _TICK / 2
+        beat = now - self._beat_at >= _HEARTBEAT - _TICK / 3
         if news or beat or abs(watchdog.time - self._told_at) >= _ROBOT_HEARTBEAT - 1e-6:
             self._told, self._told_at, self._beat_at, beat = pain, watchdog.time, now, True
             self._pains.publish(messages.pain_message(pain, watchdog.time, watchdog.levels))

@@ -31,7 +31,13 @@ class BatteryHealth:
             flat, low, high = voltages
             self._voltages = [
                 _battery("voltage", "V", Range(1.04 * low, low, 1.11 * low), Reflex.GO_CHARGE, hunger),
-                _battery("voltage", "V", Range(low, flat, 0.3 * flat + 0.7 * low), Reflex.RELAX, "is flat: charge it"),
+                _battery(
+                    "voltage",
+                    "V",
+                    Range(low, flat, 0.3 * flat + 0.7 * low),
+                    Reflex.RELAX,
+                    "is flat: charge it" + ", and press Clean" * docks,
+                ),
                 _overcharge("V", Range(0.98 * high, high, 0.98 * high), f"is above {high} V, {leave}", _SURGE),
             ]
         text = f"has reached {hot:.0f} C: the robot rests, and must not charge, until {hot - 5:.0f} C"
@@ -46,10 +52,13 @@ class BatteryHealth:
         """Why the battery must not be charged now."""
         return next((variable.pain for variable in self._dangers if variable.breached), None)
 
+    @property
+    def hot(self) -> bool:
+        return self._temperature.breached
+
     def read(self, time: float, battery: Battery) -> None:
-        self.battery = battery
         self._count_charge(min(max(time - self._time, 0), 10), battery)
-        self._time = time
+        self.battery, self._time = battery, time
         for variable in self._shares:
             variable.read(time, battery.share)
         for variable in self._voltages:
@@ -63,8 +72,9 @@ class BatteryHealth:
         rate = battery.current / battery.capacity if battery.capacity > 0 else math.nan
         if math.isfinite(rate) and not 0 < rate <= _TRICKLE:
             self._filled = max(self._filled + rate * elapsed / 3600, 0)
-        if battery.share > self._filled or (battery.supply is Supply.BATTERY and self._filled < 1 >= battery.share):
-            self._filled = battery.share
+        share = min(battery.share, self.battery.share)  # of two readings, since one may be wild
+        if share > self._filled or (battery.supply is Supply.BATTERY and self._filled < 1 >= share):
+            self._filled = share
 
 
 def _battery(cause: str, unit: str, bounds: Range, reflex: Reflex, text: str) -> Variable:

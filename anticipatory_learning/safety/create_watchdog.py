@@ -17,6 +17,7 @@ from anticipatory_learning.safety.wheel_stall import WheelStall
 _REVERSE, _CREEP = 0.1, 0.03  # m/s
 _FROM_A_BUMP, _FROM_A_CLIFF, _FROM_THE_DOCK = 0.03, 0.08, 0.2  # m
 _RESPONSE, _FLINCH, _SLIP, _LONGEST_RETREAT, _SHUN, _CONTACT = 0.03, 0.15, 1.0, 6.0, 60.0, 60.0  # s
+_INRUSH = 0.3  # s
 _LIFTED = Pain(1, "lifted", "", "A wheel is off the ground: put the robot back on the floor.", Reflex.HOLD)
 _SENT_HOME = Pain(0, "dock", "", "Going to the dock on request.", Reflex.GO_CHARGE)
 _UNDOCKING = Pain(0, "dock", "", "Leaving the dock.", Reflex.BACK_OFF)
@@ -44,7 +45,7 @@ class CreateWatchdog(BaseWatchdog):
         self._trail = Trail()
         self._retreat: _Retreat | None = None
         self._overcharge: Pain | None = None
-        self._overcharged_at = self._gripped_at = self._fed_at = -math.inf
+        self._overcharged_at = self._eased_at = self._gripped_at = self._fed_at = -math.inf
         self._sent_home = self._rescued = False
         self.refusal = ""
         """Why the present command is not followed, where no reflex says so."""
@@ -134,6 +135,10 @@ class CreateWatchdog(BaseWatchdog):
         self._feel_current(self.windings[1], state.right_current)
         if state.overcurrent:
             self._trip_on("current", WHEELS[not state.overcurrent & 1], "is overloaded")
+        if not min(state.left_current, state.right_current) > self._limits.wheel_rated_current:
+            self._eased_at = self.time
+        elif self.time - self._eased_at > _INRUSH:  # it may be pushing something, on wheels that slip
+            self._trail.forget()
         if not state.slipping:
             self._gripped_at = self.time
         elif self.time - self._gripped_at >= _SLIP:
@@ -141,7 +146,7 @@ class CreateWatchdog(BaseWatchdog):
 
     def _feel_obstacles(self, state: BaseState, earlier: BaseState) -> None:
         if state.cliffs and (not earlier.cliffs or earlier.seeking):
-            side = CLIFF_SENSORS[state.cliffs.bit_length() - 1]
+            side = CLIFF_SENSORS[(state.cliffs & 15).bit_length() - 1]
             self._back_off(Pain(1, "cliff", side, f"There is a drop at the {side}."), _FROM_A_CLIFF, _FLINCH)
         elif state.bumpers and not earlier.bumpers and not state.docked:
             side = ("left", "right", "front")[(state.bumpers & 3) - 1]
@@ -185,20 +190,28 @@ class CreateWatchdog(BaseWatchdog):
         if state is None:
             return self._held()
         leaving = retreat and retreat.pain.reflex is Reflex.LEAVE_CHARGER
-        if self._overcharge and (state.docked or state.plugged_in or leaving):
+        flat, hunger = self._breached(Reflex.RELAX), self._hunger(state)
+        # Holding off a charger drains the pack, so a flat one is let have a little unless it is hot.
+        may_charge = flat and not self._health.hot
+        if self._overcharge and (state.docked or state.plugged_in or leaving) and not may_charge:
             return self._overcharge
-        hunger = self._hunger(state)
-        if flat := self._breached(Reflex.RELAX):
+        if flat:
             return flat
-        if self.latch and hunger:  # it may not go to charge, so it had better sleep
-            return replace(self.latch, reflex=Reflex.RELAX)
+        stranded = (
+            state.cliffs
+            and not state.seeking
+            and not state.lifted
+            and self._reversing(state, Velocity(-_CREEP)) == STILL
+        )
+        if hunger and (self.latch or stranded):  # it may not go to charge, so it had better sleep
+            return replace(self.latch or _STRANDED, reflex=Reflex.RELAX)
         if pain := self._held() or self._breached(Reflex.REST):
             return pain
         if retreat:
             return retreat.pain if self.time >= retreat.begins else replace(retreat.pain, reflex=Reflex.HOLD)
         if hunger:
             return replace(self._overcharge, reflex=Reflex.REST) if self._overcharge else hunger
-        return _STRANDED if state.cliffs and self._reversing(state, Velocity(-_CREEP)) == STILL else None
+        return _STRANDED if stranded else None
 
 
 def _travel(state: BaseState) -> float:

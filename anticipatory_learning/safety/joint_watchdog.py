@@ -34,6 +34,7 @@ class JointWatchdog(Watchdog):
         self.positions: dict[str, float] = {}
         self._heard: dict[str, float] = {}
         self._names: Sequence[str] = ()
+        self._commanded: set[tuple[str, ...]] = set()
         self._route: Trajectory | None = None
         self._start, self._started_at = np.zeros(0), 0.0
         self._lag = Lag(0, 0, _BEHIND)
@@ -80,16 +81,21 @@ class JointWatchdog(Watchdog):
         check_limits(names, trajectory, start, bounds[:, 0], bounds[:, 1])
         # A stream of commands must not keep a blocked joint from being noticed.
         if self._route is None or names != self._names:
-            self._lag = Lag(len(names), self._body.response_time + self._settings.stall_time, _BEHIND)
-        self._names, self._start, self._started_at = names, start, self.time
-        self._route = trajectory.slowed(start, self._speed)
+            self._start, self._lag = (
+                start,
+                Lag(len(names), self._body.response_time + self._settings.stall_time, _BEHIND),
+            )
+        else:
+            self._start = self._route.at(self.time - self._started_at, self._start)
+        self._names, self._started_at, self._route = names, self.time, trajectory.slowed(self._start, self._speed)
+        self._commanded.add(tuple(names))
         self._note_commander(by_executor)
-        return self._route
+        return trajectory.slowed(start, self._speed)
 
-    def halt(self) -> tuple[Sequence[str], Trajectory] | None:
-        """Once for each motion: the joints in it, and a trajectory that ends it where they are."""
-        route, self._route = self._route, None
-        return route and (self._names, Trajectory(np.array([_BRAKING]), self._pose(self._names)[np.newaxis]))
+    def halt(self) -> list[tuple[Sequence[str], Trajectory]]:
+        """For each set of joints commanded since the last halt, a trajectory that keeps them where they are."""
+        commanded, self._commanded, self._route = self._commanded, set(), None
+        return [(names, Trajectory(np.array([_BRAKING]), self._pose(names)[np.newaxis])) for names in commanded]
 
     def _pose(self, names: Sequence[str]) -> Vector:
         return np.array([self.positions[name] for name in names])

@@ -64,9 +64,7 @@ class BodySettings(Settings):
     body: str = setting("auto", "create2, so101, or any other base or arm. By default, whichever sends telemetry.")
     response_time: float = setting(0.3, "Another base or arm begins to follow a command within this (s).", 0, 5)
     battery_timeout: float = setting(5.0, "Another base stops when its battery_state ceases this long (s).", 0.1, 600)
-    full_percentage: float = setting(
-        1.0, "What its battery_state reports when full: 1 or 100, or 0 if nothing.", 0, 100
-    )
+    full_percentage: float = setting(1.0, "What its battery_state reports when full: 1, or wrongly 100.", 1, 100)
     joint_names: tuple[str, ...] = setting((), "Another arm's joints. By default, those in joint_states.")
     joint_limits: tuple[float, ...] = setting((), "The lowest and highest position of each of those.", -1000, 1000)
     gripper_joints: tuple[str, ...] = setting((), "Those that stop short on what they grasp, and so never stall.")

@@ -73,7 +73,7 @@ class Winding:
         if math.isnan(current):
             return
         elapsed, self._time = min(max(time - self._time, 0), 0.1), time
-        self.share += (min(current / self._rated, 10) ** 2 - self.share) * elapsed / self._heat_time
+        self.share += (min(abs(current) / self._rated, 10) ** 2 - self.share) * elapsed / self._heat_time
         self.current.read(time, current)
         self.heat.read(time, self.share)
         self.scorch.read(time, self.share)

@@ -8,12 +8,14 @@ from anticipatory_learning.safety.settings import BaseLimits
 
 _LEAST_SHARE = 0.25
 _CLEARLY_DRIVEN = 0.06  # m/s; slower than this, only the current tells a stall from a stutter
-_STANDING = 0.001  # m
+_STANDING = 0.0002  # m, which is less than a count
+_EASING = 0.85  # of its earlier current, to which an inrush soon falls
 
 
 class _Reading(NamedTuple):
     time: float
     travel: float
+    current: float
     owed: float
     """The least that a free wheel would have travelled."""
 
@@ -42,10 +44,11 @@ class WheelStall:
         self._driven_since = min(self._driven_since, time) if self._speed >= _CLEARLY_DRIVEN else math.inf
         straining = current >= self._limits.wheel_stall_current
         self._straining_since = min(self._straining_since, time - elapsed) if straining else math.inf
-        readings.append(_Reading(time, travel, self._owed))
+        readings.append(_Reading(time, travel, current, self._owed))
         while len(readings) > 1 and time - readings[1].time >= self._window:
             readings.popleft()
         first = readings[0]
-        if time - first.time < self._window or min(self._driven_since, self._straining_since) > first.time + 1e-6:
+        since = min(self._driven_since, self._straining_since if current >= _EASING * first.current else math.inf)
+        if time - first.time < self._window or since > first.time + 1e-6:
             return False
         return abs(travel - first.travel) <= max(_LEAST_SHARE * (self._owed - first.owed), _STANDING)

@@ -38,7 +38,7 @@ class CreateEmulator:
         self._stream: oi.StreamFormat | None = None
         self._streaming = False
         self._search: DockSearch | None = None
-        self._cleaning = False
+        self._cleaning = self._was_docked = False
         self._active_at = self._quiet_until = self._deaf_until = 0.0
         self._low_since = math.inf
         self._short_pulses: list[float] = []
@@ -180,10 +180,14 @@ class CreateEmulator:
             self._search, self._cleaning = None, False
 
     def _doze(self) -> None:
+        if self.asleep and self.body.docked and not self._was_docked:
+            self.wake()
+        self._was_docked = self.body.docked
         if self.mode > Mode.PASSIVE or self.driving:
             self._active_at = self.time
+        dead = self.body.pack.share <= 0 and not self.body.docked
         patience = self.quirks.sleep_on_dock_after if self.body.docked else _SLEEP_AFTER
-        if not self.asleep and (self.time - self._active_at > patience or self.body.pack.share <= 0):
+        if not self.asleep and (self.time - self._active_at > patience or dead):
             self._switch_off()
             self.asleep = True
 

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from anticipatory_learning.devices.base_state import STILL, Supply, Velocity
-from anticipatory_learning.devices.open_interface import Mode
+from anticipatory_learning.devices.open_interface import START_STREAM, Mode
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.safety.pain import Reflex
 from anticipatory_learning.worlds.create_body import Pack
@@ -146,6 +146,36 @@ def test_going_to_and_fro_does_not_inch_it_past_its_trail():
     assert robot.body.pose.x > 1.48
 
 
+@pytest.mark.parametrize(("caster_works", "traction"), [(True, 4.5), (True, 7), (False, 7)])
+def test_slipping_wheels_lay_no_false_trail(caster_works, traction):
+    robot = awake(floor=Floor(posts=(Post(2.5, 1.5, 0.5, felt=False),), traction=traction))
+    for _ in range(500):
+        robot.emulator.wild = {} if caster_works else {58: 0}
+        robot.tick(Velocity(0.15, 0.05))
+    robot.run(15, BACK)
+    assert robot.body.pose.x > 1.48
+
+
+def test_a_robot_stranded_at_a_drop_is_not_sent_to_charge():
+    robot = awake(pose=Pose(3.06, 0.6, 0), pack=Pack(share=0.2))
+    assert robot.run(10, AHEAD)[-1].reflex is Reflex.RELAX and "by hand" in robot.pain.explanation
+    assert math.dist(robot.body.pose[:2], (3.06, 0.6)) == 0
+
+
+def test_a_new_driver_lets_a_robot_charge_that_was_left_streaming_in_safe_mode():
+    robot = CreateRobot(pose=DOCKED)
+    robot.emulator.answer(bytes([128, 131]) + START_STREAM)
+    robot.run(1)
+    assert robot.body.pack.current > 0
+
+
+def test_holding_off_a_faulty_charger_does_not_run_the_pack_flat():
+    robot = awake(pack=Pack(0.2, 0.1), quirks=Quirks(charger_faulty=True))
+    robot.body.plugged_in = True
+    robot.run(500)
+    assert not robot.body.damage
+
+
 def test_a_lifted_robot_stops_and_forgets_its_trail():
     robot = awake()
     robot.run(2, AHEAD)
@@ -226,8 +256,8 @@ def test_a_hot_battery_leaves_the_charger_and_rests():
     assert robot.run(1, SPIN)[-1].reflex is Reflex.NONE
 
 
-def test_a_night_on_a_sound_dock_is_no_overcharge_and_the_robot_stays_awake():
-    robot = awake(pose=DOCKED, pack=Pack(0.1, 0.5))
+def test_a_full_charge_is_no_overcharge_and_the_robot_stays_awake_even_without_its_wake_pin():
+    robot = awake(pose=DOCKED, pack=Pack(0.1, 0.5), quirks=Quirks(wake_pin_works=False))
     assert reflexes(robot.run(600)) == [Reflex.NONE]
     assert (robot.driver.state.battery.supply, robot.emulator.baud_rate) == (Supply.FULL, 115200)
 
@@ -238,10 +268,10 @@ def test_an_empty_pack_that_reports_65529_is_not_full():
     assert robot.driver.state.battery.share == 0
 
 
-def test_one_wild_voltage_is_no_fault():
+def test_one_wild_reading_is_no_fault():
     robot = awake(pose=DOCKED)
-    for millivolts in (19_500, 9_000):
-        robot.emulator.wild = {22: millivolts}
+    robot.body.pack.share = 0.7
+    for robot.emulator.wild in ({22: 19_500}, {22: 9_000}, {25: 2700}, {24: 90}, {21: 5}):
         assert {pain.level for pain in robot.run(2)} == {0}
 
 
@@ -249,7 +279,9 @@ def test_a_robot_that_cannot_reach_its_dock_goes_to_sleep_before_it_is_flat():
     robot = awake(floor=Floor(dock=Pose(-5, 1, math.pi)), pack=Pack(0.5, 0.1))
     until(robot, lambda: robot.emulator.asleep, 900, AHEAD)
     assert robot.run(5)[-1].explanation.startswith("battery is flat")
-    assert not robot.body.damage
+    robot.body.floor = Floor()
+    robot.body.put(DOCKED)
+    assert robot.run(30)[-1].reflex is Reflex.GO_CHARGE and not robot.body.damage
 
 
 @pytest.mark.parametrize("pin_works", [True, False])
