@@ -12,11 +12,11 @@ read once, at start. A run remembers its last file's values, and a new file repl
 
 - A number may be written as `0.5`, `.5`, `5e-1`, `"0.5"` or `0,5`, and a whole number as `600`, `600.0` or `6e2`.
   `1,000` is refused as ambiguous.
-- Parameters of the table, of motion, of the watchdog's limits and `camera_timeout` hold for every node that has them,
-  whichever one they stand under.
+- Parameters of the table, of motion, of the body, of the watchdog's limits, `stamped_cmd_vel` and `camera_timeout`
+  hold for every node that has them, whichever one they stand under.
 - A section such as `/left/arm_driver` holds only in that namespace. A relative `calibration` is found beside the file.
 - With `sim:=true` the simulator supplies `port`, `confirmed`, `joint_directions`, `corners` and `camera_position`.
-  Unless `real_time` is set, it also lengthens the four time-outs, since it waits for a busy machine.
+  Unless `real_time` is set, it also lengthens the time-outs, since it waits for a busy machine.
 """
 
 
