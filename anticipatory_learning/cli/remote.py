@@ -15,7 +15,7 @@ from anticipatory_learning.ros import base_messages, messages
 from anticipatory_learning.ros.client import NoAnswer, StackClient
 from anticipatory_learning.ros.node import LATCHED, NEWEST
 
-_DISCOVERY, _STRAGGLERS = 0.5, 3.5  # s, at least and at most, to wait for the other nodes, once one has answered
+_DISCOVERY, _STRAGGLERS = 2.0, 3.5  # s to wait for the other nodes to be found, and to answer
 
 
 def goal(options: Namespace) -> int:
@@ -77,9 +77,14 @@ def status(options: Namespace) -> int:
             return {title: part for title, part in parts.items() if title != "Arm" or "Base" not in parts}
 
         client.wait(lambda: any(message for _, message in news().values()), "a stack")
-        settled = time.monotonic() + _DISCOVERY
+        discovered = time.monotonic() + _DISCOVERY
+
+        def complete() -> bool:
+            heard = [message for _, message in news().values()]
+            return all(heard) and (len(heard) == len(_PARTS) or time.monotonic() > discovered)
+
         with contextlib.suppress(NoAnswer):
-            client.wait(lambda: all(m for _, m in news().values()) and time.monotonic() > settled, "nodes", _STRAGGLERS)
+            client.wait(complete, "every node", _STRAGGLERS)
         parts = news()
     for title, (describe, message) in parts.items():
         print(f"{title + ':':<10}", (describe(message) if message else "no news").replace("\n", "\n" + " " * 11))

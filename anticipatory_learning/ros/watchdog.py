@@ -165,8 +165,8 @@ class WatchdogNode(StackNode):
         return "Going to the dock."
 
     def _undock(self) -> str:
-        self._create().undock()
-        return "Leaving the dock."
+        (watchdog := self._create()).undock()
+        return watchdog.pain.explanation or "The robot is not on its dock."
 
     def _create(self) -> CreateWatchdog:
         if not isinstance(watchdog := self._guard.watchdog, CreateWatchdog):
