@@ -52,6 +52,9 @@ class Bench:
         self.commanding = False
         self.client.tell_watchdog("stop")
         self.start("executor")
+        self.client.tell_watchdog("resume")
+        # An executor that is stopped three times on its long first way to the grid gives up for a minute.
+        self.client.wait(lambda: self.client.situation and self.client.situation.experiences, "executor")
 
     def coin(self):
         return self._random.random() < 0.5
@@ -106,7 +109,7 @@ def bench(robot):
         wired = robot(folder)
         cleanup.callback(wired.unplug)
         nodes = cleanup.enter_context(closing(Nodes(folder)))
-        made = Bench(wired, nodes, cleanup.enter_context(StackClient(namespace, patience=60)), namespace)
+        made = Bench(wired, nodes, cleanup.enter_context(StackClient(namespace, patience=90)), namespace)
         made.start(wired.driver)
         made.start("watchdog")
         made.client.wait(lambda: made.client.pain, "watchdog")

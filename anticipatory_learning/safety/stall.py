@@ -21,7 +21,9 @@ class Lag:
 
     def lagging(self, time: float, position: Vector, goal: Vector) -> NDArray[np.bool_]:
         moved = np.abs(position - self._position) > self._behind / 10
-        behind = np.minimum(np.abs(goal - self._goal), np.abs(goal - position)) > self._behind
+        lead = np.minimum(np.abs(goal - self._goal), np.abs(goal - position))
+        behind = lead > self._behind
+        self._since[lead < self._behind / 5] = time  # no joint follows a goal that only creeps
         idle, self._last_goal = (goal == self._last_goal) & ~behind & ~np.isnan(position), goal
         afresh = moved | idle | ~(self._since <= time) | np.isnan(self._position)
         self._since[afresh], self._position[afresh], self._goal[afresh] = time, position[afresh], goal[afresh]

@@ -11,6 +11,7 @@ from anticipatory_learning.safety.arm_watchdog import ArmWatchdog
 from anticipatory_learning.safety.commands import checked_trajectory
 from anticipatory_learning.safety.pain import Pain, Reflex
 from anticipatory_learning.safety.settings import SafetySettings
+from anticipatory_learning.safety.stall import Lag
 
 EAST, SOUTH, GRIP = 1, 2, 4
 
@@ -150,3 +151,10 @@ def test_bad_commands_are_refused(names, times, points, named):
 def test_joints_that_a_command_leaves_out_stay_put():
     start = np.full(6, 0.1)
     assert checked_trajectory(["gripper"], [1], [[0.5]], start, 0.0).points.tolist() == [[0.1] * 5 + [0.5]]
+
+
+def test_a_joint_that_stands_while_its_goal_creeps_has_not_stalled_when_the_goal_sets_off():
+    lag, tick = Lag(1, patience=0.2, behind=40), iter(range(1000))
+    goals = [*np.linspace(0, 1, 30), 12, 24, 36, 48, 60, 72, 84, 96, 108, 120, 132]
+    verdicts = [lag.lagging(0.02 * next(tick), np.zeros(1), np.array([goal]))[0] for goal in goals]
+    assert verdicts.index(True) == 39

@@ -354,3 +354,16 @@ def test_the_driver_lets_no_senseless_speed_through_by_itself(bad):
     robot = awake()
     robot.driver.drive(Velocity(bad, bad))
     assert max(map(abs, robot.emulator.wanted)) <= (0.52 if math.isfinite(bad) else 0)
+
+
+@pytest.mark.parametrize("frames", range(1, 7))
+def test_rolling_one_way_and_straight_back_on_a_carpet_is_no_stall(frames):
+    robot = awake(floor=Floor(rolling=3))
+    turns = [
+        (1, AHEAD),
+        (0.015 * frames + 0.03, Velocity(0, 1)),
+        (1, AHEAD),
+        (1, Velocity(0.03)),
+        (1, Velocity(0, -0.6)),
+    ]
+    assert reflexes([pain for seconds, command in turns for pain in robot.run(seconds, command)]) == [Reflex.NONE]
