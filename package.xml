@@ -18,7 +18,6 @@
 
   <!-- Gymnasium and MuJoCo come from pip: Ubuntu 24.04 packages neither. -->
   <exec_depend>ament_index_python</exec_depend>
-  <exec_depend>cv_bridge</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 
 BENEATH, CARRIED = COLOUR_FEATURES = ("beneath", "carried")
 """The features whose values are colour numbers."""
+UNFORMED = ("unformed",)
+"""The colours of a percept from a vision that is still finding out what things there are."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,10 @@ class Percept:
     time: float = field(default=0.0, compare=False)
     off_centre: tuple[float, float] = field(default=(0.0, 0.0), compare=False)
     """How far the thing beneath the marker lies from its cell's centre, in cells."""
+
+    @property
+    def unformed(self) -> bool:
+        return self.colours == UNFORMED
 
     def with_feature(self, feature: Feature) -> "Percept":
         return replace(self, features=(*self.features, feature))

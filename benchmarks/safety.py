@@ -4,17 +4,15 @@ import signal
 import subprocess
 import sys
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from multiprocessing import get_context
 from os import sched_getaffinity
 
 import numpy as np
 
 from anticipatory_learning.worlds.create_body import Damage
 from benchmarks import deadlines, lives, ordinary
-from benchmarks.figure import Figure
+from benchmarks.figure import Figure, pool_of_workers
 from benchmarks.wired import WiredArm, WiredCreate
 
 ROBOTS = {"Create 2": WiredCreate, "SO-101": WiredArm}
@@ -85,12 +83,8 @@ def footprint_figures(_):
                 yield Figure(f"{title}: {node}", text, target="100 MB, 10%, 2 s", met=met)
 
 
-def _pool():
-    return ProcessPoolExecutor(len(sched_getaffinity(0)), get_context("spawn"))
-
-
 def life_figures(seeds):
-    with _pool() as pool:
+    with pool_of_workers() as pool:
         for guarded in (True, False):
             done, travel = Counter(), []
             for life, number in ((lives.base_life, 95 * seeds), (lives.arm_life, 5 * seeds)):
@@ -107,7 +101,7 @@ def life_figures(seeds):
 
 
 def false_stop_figures(seeds):
-    with _pool() as pool:
+    with pool_of_workers() as pool:
         for work, spells, hours, unit in (
             (ordinary.grasping, 4, 0.1 * seeds, "lifts"),
             (ordinary.driving, 2 * seeds, 1, "starts"),

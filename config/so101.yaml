@@ -1,4 +1,4 @@
-# A starting point for a real rig. Copy it, and fill it in as docs/rig.md describes.
+# A rig described by hand, as docs/rig.md explains. `anticipate calibrate` finds all of this, and the colours too.
 /**:
   ros__parameters:
     table_height: 0.0

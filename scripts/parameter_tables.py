@@ -15,7 +15,8 @@ read once, at start. A run remembers its last file's values, and a new file repl
 - Parameters of the table, of motion, of the body, of the watchdog's limits, `stamped_cmd_vel` and `camera_timeout`
   hold for every node that has them, whichever one they stand under.
 - A section such as `/left/arm_driver` holds only in that namespace. A relative `calibration` is found beside the file.
-- With `sim:=true` the simulator supplies `port`, `confirmed`, `joint_directions`, `corners` and `camera_position`.
+- With `sim:=true` the simulator supplies `port`, `confirmed`, `joint_directions` and, unless it is `hard`,
+  all about the camera.
   Unless `real_time` is set, it also lengthens the time-outs, since it waits for a busy machine.
 """
 

@@ -8,7 +8,7 @@ import numpy as np
 from anticipatory_robot.msg import RuleGraph
 from sensor_msgs.msg import Image
 
-from anticipatory_learning.ros.images import picture_of
+from anticipatory_learning.ros.images import frame_of
 from anticipatory_learning.ros.node import NEWEST
 from anticipatory_learning.ros.trial import trial
 
@@ -43,7 +43,7 @@ with tempfile.TemporaryDirectory() as run_dir, trial(4, ACTIONS, {"run_dir": run
 sheet = np.full((470, 320 * FRAMES, 3), 255, dtype=np.uint8)
 write(sheet, f'"Bring the {colour} block to {cell}", after {ACTIONS} learning actions', 10, 26, 0.65)
 for index, (image, caption) in enumerate(shown):
-    sheet[40:280, 320 * index : 320 * index + 316] = picture_of(image)[:, :316]
+    sheet[40:280, 320 * index : 320 * index + 316] = frame_of(image).bgr()[:, :316]
     write(sheet, caption, 320 * index + 8, 270)
 chosen = sorted((rule for rule in rules if rule.result and rule.action in (1, 4)), key=lambda rule: rule.action)[:7]
 write(sheet, f"{len(chosen)} of its {len(rules)} rules (condition / action / result):", 10, 308, 0.6)

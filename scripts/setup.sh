@@ -4,13 +4,13 @@ set -eo pipefail
 . "$(dirname "$0")/paths.sh"
 cd "$anticipatory_root"
 
-cv_bridge_package() {
-  [ ! -d "/opt/ros/${ROS_DISTRO:-none}" ] || echo "ros-$ROS_DISTRO-cv-bridge"
+opencv_package() {
+  [ ! -d "/opt/ros/${ROS_DISTRO:-none}" ] || echo python3-opencv
 }
 
 install_system_packages() {
   local missing=() as_root=() package
-  for package in g++ make cmake python3-dev python3-venv libosmesa6 procps $(cv_bridge_package); do
+  for package in g++ make cmake python3-dev python3-venv libosmesa6 procps $(opencv_package); do
     dpkg-query -W -f='${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0

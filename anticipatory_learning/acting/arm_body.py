@@ -4,18 +4,19 @@ from collections.abc import Callable
 
 import numpy as np
 
-from anticipatory_learning.acting.arm_moves import ArmMoves
+from anticipatory_learning.acting.arm_moves import ArmMoves, Room
 from anticipatory_learning.acting.body import Body, Interrupted, Waiting
 from anticipatory_learning.acting.settings import ACTIONS, MOVES, ExecutorSettings
-from anticipatory_learning.devices import so101
+from anticipatory_learning.devices import paths, so101
 from anticipatory_learning.devices.motor_state import MotorState
 from anticipatory_learning.devices.settings import MotionSettings
 from anticipatory_learning.devices.so101 import Vector
 from anticipatory_learning.devices.trajectory import Trajectory
-from anticipatory_learning.percept import Feature, Percept
+from anticipatory_learning.percept import BENEATH, Feature, Percept
 from anticipatory_learning.table import Cell, Table
 
-_OFF_TARGET = 0.008  # m
+_OFF_TARGET, _LANDED, _ON_TOP = 0.008, 0.015, 0.003  # m; the finger ends 6 mm below the tip
+_SIDESTEPS = (0, -0.003, 0.003, -0.006, 0.006)  # m
 _COMMAND_LOST_AFTER = 3.0  # s of robot time
 
 
@@ -57,10 +58,8 @@ class ArmBody(Body):
                 yield from self._move(moves.step(cell, there, holding))
                 self._cell = there
         elif action == "grip" and not holding:
-            yield from self._move(moves.grasp(cell, seen.off_centre if seen else (0, 0)))
-            yield from self._move(moves.close(self._arm.goal))
-            yield from self._move(moves.lift(self._arm.goal, cell, self._arm.holding))
-        elif action == "release" and holding:
+            yield from self._grip(cell, seen)
+        elif action == "release" and holding and not _beneath(seen):
             yield from self._move(moves.set_down(cell))
             yield from self._move(moves.lift(self._arm.goal, cell, holding=False))
 
@@ -73,7 +72,30 @@ class ArmBody(Body):
         assert self._motors is not None  # nothing asks while it is lacking
         return self._motors
 
-    def _move(self, poses: list[Vector]) -> Waiting[None]:
+    def _grip(self, cell: Cell, seen: Percept | None) -> Waiting[None]:
+        """A block that is seen is felt for, a little to each side, since a miss would teach a false rule."""
+        moves, (x, y) = self._moves, seen.off_centre if seen else (0, 0)
+        room = Room(*(_free(seen, cell[0] + side, cell[1]) for side in (-1, 1)))
+        for sidestep in _SIDESTEPS if _beneath(seen) else (0,):
+            poses = moves.grasp(cell, (x + sidestep / moves.table.cell_size, y), room)
+            if _beneath(seen):
+                top = moves.table.table_height + moves.table.block_size
+                touching = paths.vertical(poses[-1], top)[-1]
+                yield from self._move(
+                    [*(pose for pose in poses if so101.tip(pose)[2] > top + 0.002), touching], _LANDED
+                )
+                if so101.tip(self._arm.position)[2] > top + _ON_TOP:
+                    yield from self._move(paths.vertical(touching, moves.table.table_height + moves.table.hover_height))
+                    continue
+            yield from self._move(poses[-1:] if _beneath(seen) else poses)
+            yield from self._move(moves.close(self._arm.goal, room))
+            yield from self._move(moves.lift(self._arm.goal, cell, self._arm.holding))
+            if self._arm.holding:
+                return
+        if _beneath(seen):
+            yield from self._move(moves.step(cell, cell, holding=False))
+
+    def _move(self, poses: list[Vector], tolerance: float = _OFF_TARGET) -> Waiting[None]:
         sent = self.time
         command = self._command(Trajectory.through(self._arm.goal, poses, self._speed))
         while self._arm.last_command != command:
@@ -82,7 +104,15 @@ class ArmBody(Body):
             yield
         while self.busy:
             yield
-        if np.linalg.norm(so101.tip(self._arm.position) - so101.tip(poses[-1])) > _OFF_TARGET:
+        if np.linalg.norm(so101.tip(self._arm.position) - so101.tip(poses[-1])) > tolerance:
             # An arm that its driver stopped has had its goal moved; one that met something has not.
             aimed_there = np.linalg.norm(so101.tip(self._arm.goal) - so101.tip(poses[-1])) <= _OFF_TARGET
             raise Interrupted(by_the_world=bool(aimed_there))
+
+
+def _beneath(seen: Percept | None) -> bool:
+    return seen is not None and any(feature.name == BENEATH and feature.value for feature in seen.features)
+
+
+def _free(seen: Percept | None, x: int, y: int) -> bool:
+    return seen is not None and not (0 <= x < seen.columns and seen.cells[y * seen.columns + x])

@@ -1,6 +1,7 @@
 """The arm's discrete actions, as poses to pass through."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,17 @@ _LEANS = np.radians(np.arange(0, 31, 3))
 _POINTING_DOWN = np.array([0, 0, 0, math.pi / 2, math.pi / 2, 0])
 _MOST_AIM = 0.3  # cells; any further and the jaws could land on a neighbour
 _REACH_MARGIN = 0.008  # m to spare, since an arm at full stretch cannot be steered
+_SPARE, _JAW_LENGTH = 0.005, 0.075  # m
+
+
+class Room(NamedTuple):
+    """Whether the cells beside each finger are free, so that the jaws may leave more play round a block."""
+
+    finger: bool
+    jaw: bool
+
+
+CROWDED = Room(False, False)
 
 
 class ArmMoves:
@@ -41,16 +53,18 @@ class ArmMoves:
     def step(self, here: Cell, there: Cell, holding: bool) -> list[Vector]:
         return self._line(self._with_jaws(self._hover[here], holding), there, self.table.hover_height)
 
-    def grasp(self, cell: Cell, off_centre: tuple[float, float]) -> list[Vector]:
+    def grasp(self, cell: Cell, off_centre: tuple[float, float], room: Room = CROWDED) -> list[Vector]:
         """Down around the block where it was seen: blind grips would let small errors add up."""
         x, y = (min(max(along, -_MOST_AIM), _MOST_AIM) * self.table.cell_size for along in off_centre)
-        poses = [self._with_jaws(self._hover[cell], closed=False)]
+        x -= _SPARE * room.finger
+        opening = self._motion.jaw_opening + _SPARE * sum(room) / _JAW_LENGTH
+        poses = [paths.with_joint(self._hover[cell], so101.GRIPPER, opening)]
         poses += self._line(poses[-1], cell, self.table.hover_height, (y, x))
         return poses + self._line(poses[-1], cell, self.table.grasp_height, (y, x))
 
-    def close(self, pose: Vector) -> list[Vector]:
+    def close(self, pose: Vector, room: Room = CROWDED) -> list[Vector]:
         """The fixed finger meets the block first, so that the jaw does not shove it."""
-        poses = self._sideways(pose, self._clearance)
+        poses = self._sideways(pose, self._clearance + _SPARE * room.finger)
         return [*poses, self._with_jaws(poses[-1], closed=True)]
 
     def set_down(self, cell: Cell) -> list[Vector]:

@@ -6,13 +6,13 @@ from typing import Any
 
 from serial.tools.list_ports import comports
 
-from anticipatory_learning.cli.arguments import launch_arguments
+from anticipatory_learning.cli.arguments import given_options
 from anticipatory_learning.devices import open_interface
 from anticipatory_learning.devices.arm_checkup import examine_arm
 from anticipatory_learning.devices.base_checkup import examine_base
 from anticipatory_learning.devices.finding import Finding
 from anticipatory_learning.devices.serial_port import open_port
-from anticipatory_learning.errors import DeviceError, unknown
+from anticipatory_learning.errors import DeviceError
 from anticipatory_learning.ros.parameters import for_node, read_parameter_file
 from anticipatory_learning.safety.settings import BaseLimits, SafetySettings
 
@@ -24,11 +24,7 @@ _NOBODY = (
 
 
 def check(options: Namespace) -> int:
-    given = {name: getattr(options, name) for name in _OPTIONS}
-    for name, value in launch_arguments(options.arguments).items():
-        if name not in _OPTIONS:
-            raise unknown("argument", name, _OPTIONS)
-        given[name] = value
+    given = given_options(options, _OPTIONS)
     parameters = read_parameter_file(given["params_file"]) if given["params_file"] else {}
     arm, base, watchdog = (for_node(node, parameters) for node in ("arm_driver", "base_driver", "watchdog"))
     named = {port for port in (arm["port"], base["port"]) if port}

@@ -29,7 +29,7 @@ def _parser() -> argparse.ArgumentParser:
         "arguments",
         nargs="*",
         metavar="name:=value",
-        help="sim, port, namespace, params_file, run_dir, rviz, network, log_level",
+        help="sim, port, camera, perception, namespace, params_file, run_dir, rviz, network, log_level",
     )
     demo = command("demo", "demo", "Learn from nothing in simulation, then deliver the block.")
     demo.add_argument("--seed", type=int, default=0)
@@ -61,12 +61,45 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument(
         "--params-file", default="", metavar="FILE", help="take the port, calibration and limits from it"
     )
+    _add_vision(
+        command("calibrate", "calibrate", "Move the arm about, and write the rig's parameter file."),
+        command("see", "see", "Show what vision makes of a picture, and teach it colours."),
+    )
     emulate = command("emulate", "emulate", "Run an emulated robot on a pseudo-terminal, at real speed.")
     emulate.add_argument("robot", choices=["create2", "so101"])
     emulate.add_argument("--port", default="", metavar="PATH", help="put a link to the pseudo-terminal here")
     emulate.add_argument("--charge", type=float, default=0.9, help="a Create 2's battery (default: %(default)s)")
     emulate.add_argument("--calibration", default="", metavar="FILE", help="an SO-101's; written if it does not exist")
     return parser
+
+
+def _add_vision(calibrate: argparse.ArgumentParser, see: argparse.ArgumentParser) -> None:
+    calibrate.set_defaults(function="calibrate_rig")
+    calibrate.add_argument("arguments", nargs="*", metavar="name:=value", help="the options below, as run takes them")
+    calibrate.add_argument("--port", default="", help="the arm's serial device")
+    calibrate.add_argument("--camera", default="", help="a device such as 0; by default, the topic image_raw")
+    calibrate.add_argument("--namespace", default="", help="that topic's namespace")
+    calibrate.add_argument("--calibration", default="", metavar="FILE", help="by default, the one that LeRobot keeps")
+    calibrate.add_argument("--output", default="rig.yaml", metavar="FILE", help="default: %(default)s")
+    calibrate.add_argument("--yes", action="store_true", help="move without asking first")
+    calibrate.add_argument("--no-screen", action="store_true", help="open no window")
+    calibrate.add_argument("--sim", action="store_true", help="calibrate the simulated rig")
+    calibrate.add_argument("--hard", action="store_true", help="with --sim: a random hard rig")
+    calibrate.add_argument("--seed", default="", help="with --sim: which one")
+    see.add_argument("picture", help="a JPEG or PNG file")
+    see.add_argument("--rows", type=int)
+    see.add_argument("--columns", type=int)
+    see.add_argument("--corners", default="", metavar="X,Y,...", help="top left, top right, bottom right, bottom left")
+    see.add_argument(
+        "--click", nargs="+", default=[], metavar="NAME", help="point at these, or at corners, in a window"
+    )
+    see.add_argument("--output", default="", metavar="FILE", help="where to draw it; by default NAME.seen.png")
+    see.add_argument("--save", default="", metavar="FILE", help="write the grid and the lesson as a parameter file")
+    for parser in (calibrate, see):
+        parser.add_argument("--params-file", default="", metavar="FILE", help="start from these parameters")
+        parser.add_argument(
+            "--teach", action="extend", nargs="+", default=[], metavar="NAME=X,Y", help="a pixel on a thing"
+        )
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -14,6 +14,7 @@ from anticipatory_learning.devices import so101
 from anticipatory_learning.ros import base_messages, messages
 from anticipatory_learning.ros.client import NoAnswer, StackClient
 from anticipatory_learning.ros.node import LATCHED, NEWEST
+from anticipatory_learning.views.grid_text import grid_text
 
 _DISCOVERY, _STRAGGLERS = 2.0, 3.5  # s to wait for the other nodes to be found, and to answer
 
@@ -127,11 +128,7 @@ def _arm(message: Any) -> str:
 
 
 def _grid(percept: Any) -> str:
-    width = max(map(len, percept.colours))
-    names = [f"{percept.colours[cell] if cell else '.':<{width}}" for cell in percept.cells]
-    return "\n".join(
-        " ".join(names[at : at + percept.columns]).rstrip() for at in range(0, len(names), percept.columns)
-    )
+    return grid_text(percept.cells, percept.columns, percept.colours)
 
 
 _PARTS = (

@@ -66,6 +66,11 @@ class Arm:
         return self._route is not None
 
     @property
+    def sag(self) -> Vector:
+        """How far each joint is from where its servo is told to be."""
+        return np.asarray(self._positions[-1] - self.goal - self._trim)
+
+    @property
     def last_words(self) -> list[bytes]:
         """What holds the arm where it is, at reduced output."""
         here = paths.with_joint(self._positions[-1] + self._settled_trim, GRIPPER, self._jaw_goal)

@@ -67,6 +67,18 @@ def tip(angles: Vector) -> Vector:
     return _chain(angles)[0]
 
 
+def skeleton(angles: Vector) -> Vector:
+    """Each joint's position, from the base up, and then the tip's."""
+    position, _, origins, _ = _chain(angles)
+    return np.vstack([origins, position])
+
+
+def on_the_finger(angles: Vector, offset: Vector) -> Vector:
+    """A point given from the tip, in the wrist_roll frame: x towards the jaw, z up the finger."""
+    position, rotation, _, _ = _chain(angles)
+    return np.asarray(position + rotation @ offset)
+
+
 def tilt(angles: Vector) -> float:
     """How far the fingers point outwards from straight down."""
     return _HALF - float(angles[LIFT] + angles[ELBOW] + angles[WRIST])

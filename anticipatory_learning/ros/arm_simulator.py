@@ -3,7 +3,6 @@
 import math
 import threading
 import time
-from array import array
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +11,18 @@ from anticipatory_robot.srv import LocateBlocks
 from geometry_msgs.msg import Point
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image
+from std_srvs.srv import Trigger
 
 from anticipatory_learning.devices.calibration import read_calibration
 from anticipatory_learning.devices.settings import CONTROL_PERIOD, MotionSettings
 from anticipatory_learning.ros import messages
+from anticipatory_learning.ros.images import image_message
 from anticipatory_learning.ros.node import NEWEST, StackNode, run_node
 from anticipatory_learning.ros.parameters import EmulatorSettings
 from anticipatory_learning.storage.documents import read_document, write_document
 from anticipatory_learning.storage.run_directory import SIMULATOR
 from anticipatory_learning.table import Table
+from anticipatory_learning.vision.frames import Frame
 from anticipatory_learning.worlds.pseudo_terminal import PseudoTerminal
 from anticipatory_learning.worlds.rig import Rig
 from anticipatory_learning.worlds.rig_settings import SIMULATED_CALIBRATION, RigSettings
@@ -68,6 +70,7 @@ class ArmSimulatorNode(StackNode):
         self.create_subscription(Pain, "pain", self._watchdog.hear, NEWEST)
         self.create_subscription(Percept, "percept", self._vision.hear, NEWEST)
         self.create_service(LocateBlocks, "~/locate_blocks", self._locate_blocks)
+        self.create_service(Trigger, "~/meddle", self._meddle)
         self._rig.picture()  # the first is slow, and must not keep a driver waiting
         self._terminal = PseudoTerminal(self._rig.bus.answer, Path(wiring.port) if wiring.port else None)
         self.get_logger().debug(f"The servos answer on {self._terminal.device}")
@@ -125,16 +128,22 @@ class ArmSimulatorNode(StackNode):
         if not self._settings.real_time:
             self._vision.wait_until(self._pictured_at)
         self._pictured_at = self._rig.time
-        height, width, depth = picture.shape
-        header = messages.header_at(self._rig.time, "camera_optical")
-        data = array("B", picture.tobytes())
         self._images.publish(
-            Image(header=header, height=height, width=width, encoding="rgb8", step=width * depth, data=data)
+            image_message(Frame(picture, "rgb8"), messages.header_at(self._rig.time, "camera_optical"))
         )
 
     def _store(self) -> None:
         if self.run_directory:
             write_document(self.run_directory.simulator, SIMULATOR, self._rig.snapshot())
+
+    def _meddle(self, _: Any, response: Any) -> Any:
+        with self._physics:
+            moved = next((colour for colour in self._rig.scenery.blocks if self._rig.meddle(colour)), "")
+        response.success, response.message = (
+            bool(moved),
+            f"Moved {moved}." if moved else "No block is clear of the hand.",
+        )
+        return response
 
     def _locate_blocks(self, _: Any, response: Any) -> Any:
         with self._physics:

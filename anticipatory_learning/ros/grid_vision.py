@@ -1,53 +1,99 @@
 """The grid_vision node: images in, percepts out."""
 
 import time
+from typing import Any
 
 import cv2
-from anticipatory_robot.msg import Percept
+from anticipatory_robot import msg
+from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import Image
-from std_msgs.msg import Bool
 
+from anticipatory_learning.devices.motor_state import MotorState
 from anticipatory_learning.errors import InputError
-from anticipatory_learning.ros import messages
-from anticipatory_learning.ros.images import picture_of
-from anticipatory_learning.ros.node import LATCHED, NEWEST, StackNode, run_node
+from anticipatory_learning.ros import images, messages
+from anticipatory_learning.ros.image_feed import ImageFeed
+from anticipatory_learning.ros.node import NEWEST, StackNode, run_node
+from anticipatory_learning.storage.documents import read_document, write_document
+from anticipatory_learning.storage.run_directory import SHAPES
 from anticipatory_learning.table import Table
-from anticipatory_learning.vision.grid import GridVision
+from anticipatory_learning.vision.eyes import FROZEN, Eyes
+from anticipatory_learning.vision.frames import Frame
+from anticipatory_learning.vision.overlay import drawn
 from anticipatory_learning.vision.settings import CameraSettings, VisionSettings
+from anticipatory_learning.vision.shapes import ShapeVision
+
+_DEBUG_PERIOD = 0.1  # s
 
 
 class GridVisionNode(StackNode):
     def __init__(self) -> None:
         super().__init__("grid_vision")
         cv2.setNumThreads(1)  # the pictures are too small to share out
-        self._vision = GridVision.of_rig(self.settings(VisionSettings), self.settings(Table))
+        self._eyes = Eyes(self.settings(VisionSettings), self.settings(Table))
+        self._things_stored = 0
+        if (
+            isinstance(vision := self._eyes.vision, ShapeVision)
+            and self.run_directory
+            and self.run_directory.shapes.exists()
+        ):
+            with read_document(self.run_directory.shapes, SHAPES) as stored:
+                vision.restore(stored)
         self._timeout = self.settings(CameraSettings).camera_timeout
-        self._holding, self._heard = False, time.monotonic()
-        self._percepts = self.create_publisher(Percept, "percept", 5)
-        self._images = self.create_subscription(Image, "image_raw", self._see, NEWEST)
-        self.create_subscription(Bool, "holding", self._feel, LATCHED)
+        self._heard = self._changed = self._drawn = time.monotonic()
+        self._motors = b""
+        self._percepts = self.create_publisher(msg.Percept, "percept", 5)
+        self._debug_images = self.create_publisher(Image, "debug_image", 1)
+        # Most of these are never looked at, so they are kept as they came.
+        self.create_subscription(
+            msg.MotorState, "motor_state", lambda data: setattr(self, "_motors", data), NEWEST, raw=True
+        )
+        self._feed = ImageFeed(self, self._see)
         self.every(0.2, self._check_camera)
 
-    def _feel(self, message: Bool) -> None:
-        self._holding = message.data
+    def _arm(self) -> MotorState | None:
+        state = deserialize_message(self._motors, msg.MotorState) if self._motors else None
+        return messages.motors_of(state) if state and list(state.name) != messages.WHEEL_JOINTS else None
 
-    def _see(self, image: Image) -> None:
-        self._heard = time.monotonic()
+    def _see(self, image: Any) -> None:
+        self._heard = now = time.monotonic()
         # A camera that leaves its stamps empty is taken to have no delay.
         taken = messages.seconds(image.header.stamp) or self.get_clock().now().nanoseconds / 1e9
         try:
-            percept = self._vision.perceive(picture_of(image), self._holding, taken)
+            frame = images.frame_of(image)
+            percept = self._eyes.look(frame, taken, self._arm())
         except InputError as error:
-            self.warn_once("image", str(error))
-        else:
+            self.warn_once("image", f"Image dropped. {error}")
+            return
+        self._store_shapes()
+        if percept:
             self._percepts.publish(messages.percept_message(percept, self.base_frame))
+        if not self._eyes.freeze.unchanged:
+            self._changed = now
+        if now - self._drawn >= _DEBUG_PERIOD and self._debug_images.get_subscription_count():
+            self._drawn = now
+            self._debug_images.publish(
+                images.image_message(Frame(drawn(frame, self._eyes.vision, percept)), image.header)
+            )
+
+    def _store_shapes(self) -> None:
+        """Before any percept speaks of them, since rules are about these very things."""
+        vision = self._eyes.vision
+        if isinstance(vision, ShapeVision) and len(vision.discovery.things) > self._things_stored:
+            self._things_stored = len(vision.discovery.things)
+            if self.run_directory:
+                write_document(self.run_directory.shapes, SHAPES, vision.stored())
+            self.get_logger().info(f"Things found: {', '.join(vision.colours[1 : self._things_stored + 1])}")
 
     def _check_camera(self) -> None:
-        silent = time.monotonic() - self._heard > self._timeout
-        advice = (
-            f"No images on {self._images.topic_name}, so the arm waits: start a camera driver that publishes there."
-        )
-        self.warn_once("camera", advice if silent else "")
+        self._feed.adapt()
+        now, trouble = time.monotonic(), self._eyes.trouble
+        if now - self._heard > self._timeout:
+            trouble = f"No images on {self._feed.topic}, so the arm waits: set camera, or start a driver."
+        elif self._eyes.freeze.unchanged and now - self._changed > self._timeout:
+            trouble = trouble or "The camera sends the same picture again and again: it may have frozen."
+        elif trouble == FROZEN:
+            trouble = ""  # a driver may repeat the odd picture
+        self.warn_once("camera", trouble)
 
 
 def main() -> int:

@@ -21,7 +21,7 @@ from anticipatory_learning.safety.settings import BaseLimits, BodySettings, Latc
 from anticipatory_learning.settings import Settings, convert, setting, user_path
 from anticipatory_learning.storage.run_directory import RunSettings
 from anticipatory_learning.table import Table
-from anticipatory_learning.vision.settings import CameraSettings, VisionSettings
+from anticipatory_learning.vision.settings import CameraSettings, CaptureSettings, VisionSettings
 from anticipatory_learning.worlds.rig_settings import RigSettings
 
 EVERY_NODE = "/**"
@@ -48,6 +48,7 @@ NODE_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
     "base_driver": (*_COMMON, LinkSettings, BaseSettings, VelocitySettings),
     "watchdog": (*_COMMON, SafetySettings, BaseLimits, LatchSettings, BodySettings, MotionSettings, VelocitySettings),
     "executor": (*_COMMON, ExecutorSettings, BodySettings, MotionSettings, VelocitySettings, CameraSettings),
+    "camera": (*_COMMON, CaptureSettings),
     "grid_vision": (*_COMMON, VisionSettings, CameraSettings),
     "rule_learner": (*_COMMON, RuleSettings, LearningSettings),
 }

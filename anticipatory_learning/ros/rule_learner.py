@@ -2,6 +2,7 @@
 
 import math
 import time
+from random import Random
 from typing import Any
 
 from anticipatory_robot import msg, srv
@@ -26,7 +27,7 @@ class RuleLearnerNode(StackNode):
         self._apprentice: Apprentice | None = None
         self._percept: Percept | None = None
         self._situation = msg.Situation(waiting_for="the executor")
-        self._answered = -1
+        self._answered, self._babble = -1, Random(self.settings(RuleSettings).seed)
         self._pursued: tuple[Pursuit, int] | None = None  # the goal's step in flight, and its number
         self._news_at, self._rest_until = time.monotonic(), -math.inf
         self._status: msg.LearnerStatus | None = None
@@ -57,7 +58,14 @@ class RuleLearnerNode(StackNode):
     def _consider(self, situation: msg.Situation) -> None:
         self._situation, self._news_at = situation, time.monotonic()
         if not situation.waiting_for:
-            self._percept = messages.percept_of(situation.percept)
+            if (percept := messages.percept_of(situation.percept)).unformed:  # vision needs the arm to move
+                action = self._babble.randrange(len(situation.actions))
+                self._choices.publish(msg.NextAction(turn=situation.turn, action=action))
+                self._situation = msg.Situation(
+                    waiting_for="vision to find the hand and a block", experiences=situation.experiences
+                )
+                return
+            self._percept = percept
             if self._apprentice is None:
                 self._apprentice = Apprentice(
                     self._percept, situation.actions, self.settings(RuleSettings), self.run_directory

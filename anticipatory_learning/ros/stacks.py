@@ -4,11 +4,9 @@ import os
 import shutil
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import yaml
 
 from anticipatory_learning.acting.arm_moves import ArmMoves
 from anticipatory_learning.acting.settings import ExecutorSettings
@@ -18,6 +16,7 @@ from anticipatory_learning.devices.serial_port import open_port
 from anticipatory_learning.devices.settings import MotionSettings
 from anticipatory_learning.errors import InputError, unknown
 from anticipatory_learning.ros import isolation
+from anticipatory_learning.ros.parameter_writer import parameter_text
 from anticipatory_learning.ros.parameters import (
     EVERY_NODE,
     NODE_SETTINGS,
@@ -29,9 +28,10 @@ from anticipatory_learning.settings import Settings, setting
 from anticipatory_learning.storage.documents import FORMAT, write_atomically
 from anticipatory_learning.storage.run_directory import RunDirectory
 from anticipatory_learning.table import Table
+from anticipatory_learning.vision.settings import VisionSettings
 from anticipatory_learning.worlds.rig_settings import SIMULATED_CALIBRATION, RigSettings
 
-STACKS = {"eye_hand": ("arm_simulator", "arm_driver", "watchdog", "executor", "grid_vision", "rule_learner")}
+STACKS = {"eye_hand": ("arm_simulator", "camera", "arm_driver", "watchdog", "executor", "grid_vision", "rule_learner")}
 _LOG_LEVELS = ("debug", "info", "warn", "error", "fatal")
 # A simulation that waits for a busy machine must not be taken for a broken link.
 _LOCKSTEP_PATIENCE = {
@@ -47,6 +47,8 @@ _LOCKSTEP_PATIENCE = {
 class Arguments(Settings):
     sim: bool = setting(True, "Simulate the arm and the camera.")
     port: str = setting("", "The real arm's serial device.")
+    camera: str = setting("", "The real camera's device. Without one, start your own driver.")
+    perception: str = setting("", "colours or shapes, in place of the parameter of that name.")
     namespace: str = setting("", "A namespace for every node, which gives a second robot.")
     params_file: str = setting("", "A ROS 2 parameter file. By default a run keeps the parameters that it last had.")
     run_dir: str = setting(
@@ -60,8 +62,8 @@ class Arguments(Settings):
         super().__post_init__()
         if self.log_level.lower() not in _LOG_LEVELS:
             raise unknown("log_level", self.log_level, _LOG_LEVELS)
-        if self.sim and self.port:
-            raise InputError("port names a real arm, but sim is true: add sim:=false, or leave port out.")
+        if self.sim and (name := "port" if self.port else "camera" * bool(self.camera)):
+            raise InputError(f"{name} names a real device, but sim is true: add sim:=false, or leave {name} out.")
 
 
 ARGUMENTS = {described.name: described for described in fields(Arguments)}
@@ -101,11 +103,13 @@ def prepare(name: str, given: Mapping[str, str], extra: Parameters | None = None
     chosen = read_parameter_file(arguments.params_file, namespace) if arguments.params_file else run.stored_parameters()
     for node, values in (extra or {}).items():
         chosen.setdefault(node, {}).update(values)
-    if arguments.port:
-        chosen.setdefault("arm_driver", {})["port"] = arguments.port
+    for node, key in (("arm_driver", "port"), ("camera", "camera"), ("grid_vision", "perception")):
+        if value := getattr(arguments, key):
+            chosen.setdefault(node, {})[key] = value
     nodes = _node_parameters(name, arguments.sim, run, chosen)
     rig = {"stack": name, "sim": arguments.sim} | {key: nodes["grid_vision"][key] for key in ("rows", "columns")}
-    rig["colours"] = list(nodes["grid_vision"]["colours"])
+    vision = nodes["grid_vision"]
+    rig["colours"] = list(vision["colours"]) if vision["perception"] == "colours" else vision["perception"]
     patience = MotionSettings.pick(nodes["arm_driver"]).parking_time
     try:
         if run.path.is_dir():
@@ -138,7 +142,15 @@ def _node_parameters(name: str, sim: bool, run: RunDirectory, chosen: Parameters
         rig = RigSettings.pick(simulator)
         defaults = {} if rig.real_time else _LOCKSTEP_PATIENCE
         # A real rig's file may be tried in simulation: whatever describes its wiring and camera is replaced.
-        fixed |= rig.camera_parameters(Table.pick(simulator))
+        if not rig.hard:
+            plain = asdict(VisionSettings.pick(rig.camera_parameters(Table.pick(simulator))))
+            taught = for_node("grid_vision", chosen)["shades"]
+            own = ("perception",) if taught else ("perception", "colours", "hues", "marker_colour")
+            fixed |= {key: value for key, value in plain.items() if key not in own}
+        elif not for_node("grid_vision", chosen)["corners"]:
+            raise InputError(
+                "A hard rig must be calibrated: run `anticipate calibrate --sim --hard`, and use its file."
+            )
         fixed |= {
             "port": str(run.simulated_port),
             "port_patience": 60.0,
@@ -147,7 +159,8 @@ def _node_parameters(name: str, sim: bool, run: RunDirectory, chosen: Parameters
             "joint_directions": [1] * 6,
         }
         fixed["calibration"] = for_node("arm_driver", chosen)["calibration"] or str(run.simulated_calibration)
-    names = [node for node in STACKS[name] if sim or node != "arm_simulator"]
+    absent = {"arm_simulator": not sim, "camera": sim or not for_node("camera", chosen)["camera"]}
+    names = [node for node in STACKS[name] if not absent.get(node)]
     return {node: for_node(node, {EVERY_NODE: defaults}, chosen, {EVERY_NODE: fixed}) for node in names}
 
 
@@ -164,16 +177,9 @@ def _write_files(sim: bool, run: RunDirectory, nodes: Parameters) -> None:
     if sim:
         run.simulated_port.unlink(missing_ok=True)  # after a crash it could lead to somebody's terminal
         write_atomically(run.simulated_calibration, SIMULATED_CALIBRATION.as_json().encode())
-    sections = {}
-    for node, values in nodes.items():
-        # ROS cannot tell an empty list's type, and an empty list is always the default.
-        plain = {
-            name: list(value) if isinstance(value, tuple) else value for name, value in values.items() if value != ()
-        }
-        # The driver alone needs every tick of /clock. The others read robot time from the stamps.
-        sections[f"/**/{node}"] = {"ros__parameters": plain | {"use_sim_time": sim and node == "arm_driver"}}
+    # The driver alone needs every tick of /clock. The others read robot time from the stamps.
+    sections = {
+        f"/**/{node}": values | {"use_sim_time": sim and node == "arm_driver"} for node, values in nodes.items()
+    }
     heading = f"# Format {FORMAT}. Rewritten at every start: to change a value, use params_file.\n"
-    write_atomically(
-        run.parameters,
-        (heading + yaml.safe_dump(sections, default_flow_style=None, allow_unicode=True)).encode(),
-    )
+    write_atomically(run.parameters, (heading + parameter_text(sections)).encode())

@@ -68,6 +68,9 @@ class Apprentice:
             self.learner.save(self._run.rule_model)
 
     def _consume(self, experience: Experience) -> None:
-        before, after = percepts.observation_of(experience.before), percepts.observation_of(experience.after)
-        self.learner.observe(before, experience.action, after, pain=experience.hurt)
+        if experience.before.unformed or experience.after.unformed:
+            self.count_goal_action()  # it was no action of the learner's choosing
+        else:
+            before, after = percepts.observation_of(experience.before), percepts.observation_of(experience.after)
+            self.learner.observe(before, experience.action, after, pain=experience.hurt)
         self.learner.notes["experiences"] = experience.number

@@ -14,6 +14,7 @@ from anticipatory_learning.storage.documents import damaged, read_document, writ
 from anticipatory_learning.storage.journal import Journal
 
 RUN, RULE_MODEL, LATCH, SIMULATOR = "run description", "rule model", "watchdog latch", "simulator state"
+SHAPES = "set of shapes"
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class RunDirectory:
         self.parameters = self.path / "parameters.yaml"
         self.journal = self.path / "experiences.sqlite"
         self.rule_model = self.path / "rule_learner.json.gz"
+        self.shapes = self.path / "shapes.json"
         self.latch = self.path / "watchdog.json"
         self.simulator = self.path / "simulator.json"
         self.simulated_calibration = self.path / "simulated_calibration.json"
@@ -82,7 +84,7 @@ class RunDirectory:
     def check(self, rig: Mapping[str, Any]) -> None:
         """Refuses a damaged run, or another rig's, without changing it."""
         if not self.description.exists():
-            own = (self.parameters, self.journal, self.rule_model, self.latch, self.simulator)
+            own = (self.parameters, self.journal, self.rule_model, self.shapes, self.latch, self.simulator)
             if taken := [path.name for path in own if path.exists()]:
                 raise StorageError(
                     f"{self.path} holds {taken[0]} but no run.json: restore it, or choose another run_dir."
@@ -95,7 +97,7 @@ class RunDirectory:
                         f"{self.description} is from another rig, where {key} was {run['rig'][key]} and not {value}: "
                         "choose another run_dir."
                     )
-        for path, kind in ((self.latch, LATCH), (self.simulator, SIMULATOR)):
+        for path, kind in ((self.latch, LATCH), (self.shapes, SHAPES), (self.simulator, SIMULATOR)):
             if path.exists():
                 with read_document(path, kind):
                     pass

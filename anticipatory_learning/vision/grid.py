@@ -1,39 +1,53 @@
 """Pictures to a grid of colours."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from anticipatory_learning.errors import InputError, unknown
 from anticipatory_learning.percept import BENEATH, CARRIED, Feature, Percept
 from anticipatory_learning.table import Cell, Table
-from anticipatory_learning.vision.palette import Palette
+from anticipatory_learning.vision.blobs import Blob, BlobFinder
+from anticipatory_learning.vision.frames import Frame, Picture, frame_of
+from anticipatory_learning.vision.hand import Hand
+from anticipatory_learning.vision.light import Light, tones_of
+from anticipatory_learning.vision.palette import BARE, COVER, Looks, Palette, TaughtPalette
 from anticipatory_learning.vision.parallax import Parallax, Place
-from anticipatory_learning.vision.rectify import CELL, Picture, Rectifier, check_picture, patch_at, place_of
+from anticipatory_learning.vision.rectify import PIXELS, Canvas, checked_corners, grid_outline
 from anticipatory_learning.vision.settings import DEFAULT_HUES, VisionSettings
+from anticipatory_learning.vision.stored_looks import looks_of
+from anticipatory_learning.vision.teaching import checked_points, learn_looks
+from anticipatory_learning.vision.tracking import Tracker, beyond, nearest_cell
 
-_SMALLEST_THING = 0.015 * CELL**2
-_LARGEST_THING = 1.3 * CELL**2
-_IN_THE_JAWS = 0.4  # cells between a carried thing and the marker
-_BARE_ENOUGH = 0.6
+_IN_THE_JAWS = 0.45  # cells between a carried thing and the marker
+_TRUSTED = 0.3  # cells between the marker and the felt hand
+_COVERED = 0.4  # of the middle of a cell
+_TEACHING_REACH, _FARTHEST = 1.5, 20  # cells
+_SAME_SHAPE = 0.02
 
 
-class Blob(NamedTuple):
-    colour: int
-    place: Place
-    area: int
+class Sight(NamedTuple):
+    """What one picture held."""
+
+    canvas: Canvas
+    labels: Picture
+    blobs: list[Blob]
+    marker: Place | None = None
 
 
 class GridVision:
-    """Finds coloured things on a table, and remembers those that something has covered.
+    """Finds things on a table, and remembers those that something has covered.
 
     `corners` are the grid's top left, top right, bottom right and bottom left, in pixels; by default the
-    whole picture. `marker` names the colour of the hand, which passes above everything else.
+    whole picture. If `picture_size` says at which width and height they hold, they are scaled to any other.
+    `marker` names the colour of the hand, which passes above everything else.
     """
+
+    _pixels = PIXELS
 
     def __init__(
         self,
@@ -42,15 +56,16 @@ class GridVision:
         corners: Sequence[Sequence[float]] | None = None,
         *,
         hues: Mapping[str, float] = DEFAULT_HUES,
+        looks: Looks | None = None,
         marker: str | None = None,
         parallax: Parallax | None = None,
+        picture_size: Sequence[int] = (),
     ) -> None:
+        self.sight: Sight | None = None
         self._table = Table(rows=rows, columns=columns)
-        self._rectify = Rectifier(rows, columns, corners)
+        self._cells, self._corners, self._picture_size = self._table.cells(), checked_corners(corners), picture_size
         self._marker_name, self._parallax = marker, parallax or Parallax()
-        self._resting: dict[Cell, Blob] = {}
-        self._carried = 0
-        self._use(Palette(hues))
+        self._use(TaughtPalette(looks) if looks else Palette(hues))
 
     @classmethod
     def of_rig(cls, settings: VisionSettings, table: Table) -> "GridVision":
@@ -59,98 +74,142 @@ class GridVision:
             table.columns,
             list(zip(settings.corners[::2], settings.corners[1::2])) or None,
             hues=dict(zip(settings.colours, settings.hues)),
-            marker=settings.marker_colour,
+            looks=looks_of(settings),
+            marker=settings.marker_colour or None,
             parallax=Parallax.of_rig(settings, table),
+            picture_size=settings.picture_size,
         )
 
     @property
     def colours(self) -> list[str]:
-        return list(self._palette.names)
+        return list(self._names)
 
-    def teach(self, picture: Picture, points: Mapping[str, Sequence[Sequence[float]]]) -> None:
-        """Replaces the known colours by those at these (x, y) pixels."""
-        check_picture(picture)
-        samples = {}
-        for name, spots in points.items():
-            if not len(spots) or not all(0 <= x < picture.shape[1] and 0 <= y < picture.shape[0] for x, y in spots):
-                raise InputError(f"{name!r} needs one or more (x, y) points inside the picture.")
-            samples[name] = np.array([cv2.getRectSubPix(picture, (5, 5), (float(x), float(y))) for x, y in spots])
-        self._use(Palette.of_samples(samples))
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self._table.rows, self._table.columns
+
+    @property
+    def resting(self) -> Mapping[Cell, Blob]:
+        """The things on the table, seen or remembered."""
+        return self._tracker.resting
+
+    def teach(self, picture: Picture, points: Mapping[str, Sequence[Sequence[float]]]) -> Looks:
+        """Replaces the known things by those at these (x, y) pixels, and learns the table from the rest."""
+        frame = frame_of(picture)
+        spots, grid = checked_points(points, frame.size), self._canvas_for(frame.size)
+        places = [place for pixels in spots.values() for place in grid.places_in_picture(pixels)]
+        if any(min(beyond(place, cell) for cell in self._cells) > _FARTHEST for place in places):
+            raise InputError("A point lies far off the table: put each thing on the grid, or near it.")
+        around = [(x + reach, y + reach) for x, y in places for reach in (-_TEACHING_REACH, _TEACHING_REACH)]
+        looks = learn_looks(frame, self._canvas_for(frame.size, around), spots)
+        self._use(TaughtPalette(looks))
+        return looks
 
     def see(self, picture: Picture) -> NDArray[np.uint8]:
         """Rows x columns indices into `colours`."""
         cells = bytearray(self.perceive(picture).cells)
         return np.frombuffer(cells, dtype=np.uint8).reshape(self._table.rows, self._table.columns)
 
-    def perceive(self, picture: Picture, holding: bool = False, time: float = 0.0) -> Percept:
-        """The grid, with what lies `beneath` the marker and what is `carried` while the jaws are `holding`."""
-        table, layers = self._table, self._parallax
-        colours, bare = self._palette.classify(self._rectify(picture))
-        blobs = sorted(self._blobs(colours), key=lambda blob: blob.area)
-        hands = [layers.marker.true_place(blob.place) for blob in blobs if blob.colour == self._marker]
-        things = [blob for blob in blobs if blob.colour != self._marker]
-        if holding and hands:
-            held = [b for b in things if math.dist(layers.carried.true_place(b.place), hands[-1]) < _IN_THE_JAWS]
-            things = [blob for blob in things if blob not in held]
-            self._carried = held[-1].colour if held else self._carried
-        if not holding:
-            self._carried = 0
-        things = [blob._replace(place=layers.resting.true_place(blob.place)) for blob in things]
-        visible = {cell: blob for blob in things if table.contains(cell := _nearest_cell(blob.place))}
-        hand_cells = [cell for cell in map(_nearest_cell, hands) if table.contains(cell)]
-        covered = {cell for cell in table.cells() if cell not in visible and not self._is_bare(bare, cell)}
-        self._remember(visible, covered, hand_cells[-1] if hand_cells and self._carried else None)
-        shown = {cell: blob.colour for cell, blob in self._resting.items()} | dict.fromkeys(hand_cells, self._marker)
-        hand = hand_cells[-1] if hand_cells else (-1, -1)
-        beneath = self._resting.get(hand, Blob(0, hand, 0))
-        size = len(self._palette.names)
-        return Percept(
-            table.rows,
-            table.columns,
-            bytes(shown.get(cell, 0) for cell in table.cells()),
-            self._palette.names,
-            (Feature(BENEATH, size, beneath.colour), Feature(CARRIED, size, self._carried)),
-            bytes(cell not in covered or cell in hand_cells for cell in table.cells()),
-            time,
-            (beneath.place[0] - hand[0], beneath.place[1] - hand[1]),
-        )
+    def perceive(
+        self, picture: Picture | Frame, holding: bool = False, time: float = 0.0, felt: Hand | None = None
+    ) -> Percept:
+        """The grid, with what lies `beneath` the marker and what is `carried` while the jaws are `holding`.
+
+        `felt` is where the arm's joints put the hand, which stands in for a marker that is hidden.
+        """
+        table, layers, tracker = self._table, self._parallax, self._tracker
+        sight = self._look(frame_of(picture))
+        markers = [
+            blob._replace(place=layers.marker.true_place(blob.place))
+            for blob in sight.blobs
+            if blob.colour == self._marker
+        ]
+        marker = min(markers, key=lambda blob: math.dist(blob.place, felt.place) if felt else -blob.area, default=None)
+        self.sight = sight._replace(marker=marker and marker.place)
+        place = marker and marker.place
+        if felt and not (place and felt.hovering and math.dist(place, felt.place) < _TRUSTED):
+            place = felt.place
+        hand, covered = nearest_cell(place) if place else (-1, -1), self._covered(sight.labels)
+        if not (felt and felt.moving):  # pictures and joints are not read at quite the same moment
+            things = self._without_load([blob for blob in sight.blobs if blob.colour != self._marker], holding, place)
+            resting = [blob._replace(place=layers.resting.true_place(blob.place)) for blob in things]
+            tracker.update(resting, covered, felt.shadowed if felt else (hand,))
+        cells, seen = bytearray(len(self._cells)), bytearray(b"\1" * len(self._cells))
+        for (x, y), blob in tracker.resting.items():
+            cells[y * table.columns + x] = blob.colour
+        for x, y in (covered | tracker.resting.keys()) - tracker.visible - {hand}:
+            seen[y * table.columns + x] = 0
+        if self._marker > 0 and table.contains(hand):
+            cells[hand[1] * table.columns + hand[0]] = self._marker
+        beneath, size = tracker.resting.get(hand, Blob(0, hand, 0)), len(self._names)
+        features = Feature(BENEATH, size, beneath.colour), Feature(CARRIED, size, self._carried)
+        off_centre = beneath.place[0] - hand[0], beneath.place[1] - hand[1]
+        return Percept(table.rows, table.columns, bytes(cells), self._names, features, bytes(seen), time, off_centre)
 
     def _use(self, palette: Palette) -> None:
         if self._marker_name is not None and self._marker_name not in palette.names:
             raise unknown("marker colour", self._marker_name, palette.names[1:])
-        self._palette = palette
+        self._palette, self._names, self._tracker, self._carried = palette, palette.names, Tracker(self._table), 0
         self._marker = -1 if self._marker_name is None else palette.names.index(self._marker_name)
-        self._resting, self._carried = {}, 0
+        self.sight = None
 
-    def _blobs(self, colours: Picture) -> Iterator[Blob]:
-        for colour in np.flatnonzero(np.bincount(colours.ravel())[1:] >= _SMALLEST_THING) + 1:
-            _, labels, stats, centres = cv2.connectedComponentsWithStats((colours == colour).view(np.uint8))
-            for label, area in enumerate(stats[:, cv2.CC_STAT_AREA].tolist()):
-                if label and area > _LARGEST_THING:  # too large for one cell, so it is in each that it fills
-                    mask = (labels == label).view(np.uint8)
-                    filled = (cell for cell in self._table.cells() if patch_at(mask, cell, 0.5).mean() > 0.5)
-                    yield from (Blob(int(colour), cell, area) for cell in filled)
-                elif label and area >= _SMALLEST_THING:
-                    yield Blob(int(colour), place_of(*centres[label]), area)
+    def _canvas_for(self, size: tuple[int, int], around: Sequence[Place] = ()) -> Canvas:
+        corners = self._corners
+        if corners is not None and self._picture_size:
+            across, down = (now / then for now, then in zip(size, self._picture_size))
+            if abs(across / down - 1) > _SAME_SHAPE:
+                then = " x ".join(map(str, self._picture_size))
+                raise InputError(
+                    f"The camera gives {size[0]} x {size[1]}, but was calibrated at {then}: set it to that."
+                )
+            corners = ((corners + 0.5) * (across, down) - 0.5).astype(np.float32)
+        return Canvas(
+            self._table, corners, size, [*around, *self._parallax.extent(grid_outline(self._table))], self._pixels
+        )
 
-    def _is_bare(self, bare: Picture, cell: Cell) -> bool:
-        """Whether the table shows where a thing in this cell would appear."""
-        patch = patch_at(bare, self._parallax.resting.apparent_place(cell), 0.2)
-        return bool(np.count_nonzero(patch) > _BARE_ENOUGH * patch.size)
+    def _finder(self, palette: Palette, canvas: Canvas) -> Callable[[Picture, Picture], list[Blob]]:
+        return BlobFinder(palette, canvas)
 
-    def _remember(self, visible: dict[Cell, Blob], covered: set[Cell], lifted_from: Cell | None) -> None:
-        before = {(cell, blob.colour) for cell, blob in self._resting.items()}
-        hidden = {cell: blob for cell, blob in self._resting.items() if cell in covered}
-        if lifted_from in hidden and hidden[lifted_from].colour == self._carried:
-            del hidden[lifted_from]
-        # A thing that turns up next to where its like was hidden has been pushed, not copied.
-        arrivals = [blob for cell, blob in visible.items() if (cell, blob.colour) not in before]
-        self._resting = visible | {
-            cell: blob
-            for cell, blob in hidden.items()
-            if not any(blob.colour == new.colour and math.dist(cell, new.place) < 1.5 for new in arrivals)
-        }
+    def _look(self, frame: Frame) -> Sight:
+        canvas, palette = self.sight and self.sight.canvas, self._palette
+        if not canvas or canvas.size != frame.size:
+            canvas = self._canvas_for(frame.size)
+            self._light, self._find_blobs = Light(canvas), self._finder(palette, canvas)
+            middles = [canvas.index_of(self._parallax.resting.apparent_place(cell)) for cell in self._cells]
+            steps = np.rint(np.linspace(-0.17, 0.17, 4) * canvas.scale).astype(int)
+            rows, columns = np.array(middles).T[..., np.newaxis] + np.reshape(np.meshgrid(steps, steps), (2, 1, -1))
+            self._probes = np.ravel_multi_index((rows, columns), canvas.on_grid.shape, mode="clip")
+        tones = tones_of(frame.sample(canvas.spots))
+        table = self._light.table(tones, palette.expected_table)
+        levelled = self._light.levelled(tones, table, palette.reference(table))
+        labels = palette.classify(levelled)
+        if canvas.outside is not None:
+            labels[canvas.outside] = BARE
+        return Sight(canvas, labels, self._find_blobs(labels, levelled))
+
+    def _covered(self, labels: Picture) -> set[Cell]:
+        # The marker and a carried thing pass over cells, but a resting thing is in its own.
+        hiding = _hiding(self._marker, self._carried).take(labels.take(self._probes)).sum(axis=1).tolist()
+        return {cell for cell, count in zip(self._cells, hiding) if count >= _COVERED * self._probes.shape[1]}
+
+    def _without_load(self, things: list[Blob], holding: bool, hand: Place | None) -> list[Blob]:
+        """Notes what is carried. The jaws may hide it, so it is first of all what lay beneath them."""
+        if not (holding and hand):
+            if self._carried and hand and not holding:  # it has been let go, maybe out of sight
+                self._tracker.resting.setdefault(nearest_cell(hand), Blob(self._carried, hand, 0))
+            self._carried *= holding
+            return things
+        held = [b for b in things if math.dist(self._parallax.carried.true_place(b.place), hand) < _IN_THE_JAWS]
+        if not self._carried:
+            lifted = self._tracker.resting.pop(nearest_cell(hand), None) or max(
+                held, key=lambda b: b.area, default=None
+            )
+            self._carried = lifted.colour if lifted else 0
+        # On its way up or down it is seen anywhere between the two heights.
+        low = [b for b in things if math.dist(self._parallax.resting.true_place(b.place), hand) < _IN_THE_JAWS]
+        return [blob for blob in things if blob.colour != self._carried or blob not in (*held, *low)]
 
 
-def _nearest_cell(place: Place) -> Cell:
-    return math.floor(place[0] + 0.5), math.floor(place[1] + 0.5)
+@cache
+def _hiding(marker: int, carried: int) -> NDArray[np.int_]:
+    return np.isin(np.arange(COVER + 1), (COVER, marker, carried or COVER)).astype(int)

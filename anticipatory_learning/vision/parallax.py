@@ -31,6 +31,15 @@ class Parallax:
     carried: Layer = Layer()
     marker: Layer = Layer()
 
+    def extent(self, outline: list[Place]) -> list[Place]:
+        """Where things within the outline may appear."""
+        if self == Parallax():
+            return []
+        places = [
+            layer.apparent_place(place) for layer in (self.resting, self.carried, self.marker) for place in outline
+        ]
+        return [(x + reach, y + reach) for x, y in places for reach in (-0.15, 0.15)]
+
     @classmethod
     def of_rig(cls, settings: VisionSettings, table: Table) -> "Parallax":
         if not settings.camera_position:

@@ -1,6 +1,9 @@
 """The simulated rig: emulated servos that move a MuJoCo arm, and a camera that watches it."""
 
+import math
 import os
+from collections.abc import Container
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,8 +15,10 @@ from anticipatory_learning.devices.settings import CONTROL_PERIOD, MotionSetting
 from anticipatory_learning.table import Cell, Table
 from anticipatory_learning.worlds import servo_emulator
 from anticipatory_learning.worlds.bus_emulator import EmulatedBus
-from anticipatory_learning.worlds.rig_scene import BLOCK_COLOUR, TIME_STEP, scene_xml
+from anticipatory_learning.worlds.rig_faults import Backlash, Fumbles
+from anticipatory_learning.worlds.rig_scene import TIME_STEP, scene_xml
 from anticipatory_learning.worlds.rig_settings import SIMULATED_CALIBRATION, RigSettings
+from anticipatory_learning.worlds.scenery import table_texture
 
 # MuJoCo chooses its OpenGL at import. This one needs no screen.
 os.environ.setdefault("MUJOCO_GL", "osmesa")
@@ -22,6 +27,7 @@ import mujoco
 _JOINTS = len(so101.JOINTS)
 _STILL = 0.005  # m/s and rad/s
 _NOISE_PICTURES = 4
+_ELBOW_ROOM = 0.06  # m
 
 
 class Block(NamedTuple):
@@ -32,7 +38,7 @@ class Block(NamedTuple):
 
 
 class Rig:
-    """Starts with the arm parked and limp, and the block in a random cell."""
+    """Starts with the arm parked and limp, and each block in a random cell."""
 
     def __init__(
         self,
@@ -41,6 +47,7 @@ class Rig:
         motion: MotionSettings,
         calibration: Calibration = SIMULATED_CALIBRATION,
     ) -> None:
+        table = replace(table, table_height=0.0) if settings.hard else table  # whatever calibration has measured
         self._settings, self._table, self._calibration = settings, table, calibration
         self._random = np.random.default_rng(settings.seed)
         self.model = mujoco.MjModel.from_xml_string(scene_xml(settings, table))
@@ -51,12 +58,20 @@ class Rig:
         self.periods = 0
         self._renderer: Any = None
         self._noise = np.zeros(0, dtype=np.int16)
-        cell = table.cells()[self._random.integers(table.rows * table.columns)]
-        self.data.qpos[:_JOINTS] = paths.parked(table, motion)
-        self.data.qpos[_JOINTS : _JOINTS + 3] = (
-            *table.point(*cell),
-            table.table_height + table.block_size / 2,
+        self.scenery = scenery = settings.scenery
+        self._surface, self._jaw_opening = table.table_height + scenery.table_offset, motion.jaw_opening
+        self._geoms = [self.model.geom(name).id for name in scenery.blocks]
+        self._backlash = Backlash(scenery.backlash)
+        self._fumbles = Fumbles(
+            scenery.missed_grips, self.model, self._geoms, np.random.default_rng([settings.seed, 2])
         )
+        self._tip = self.data.site("tip").xpos
+        self.data.qpos[:_JOINTS] = paths.parked(replace(table, table_height=self._surface), motion)
+        free = table.cells()
+        for index in range(len(scenery.blocks)):
+            self._put(index, free.pop(self._random.integers(len(free))))
+        if scenery.texture:
+            self.model.tex_data[:] = table_texture(scenery, self._random).ravel()
         mujoco.mj_forward(self.model, self.data)
         self._report(0.0)
 
@@ -66,7 +81,10 @@ class Rig:
 
     @property
     def still(self) -> bool:
-        return bool(np.abs(self.data.qvel[: _JOINTS + 3]).max() < _STILL)
+        return bool(
+            np.abs(self.data.qvel[:_JOINTS]).max(initial=np.abs(self.data.qvel[_JOINTS:].reshape(-1, 6)[:, :3]).max())
+            < _STILL
+        )
 
     @property
     def picture_due(self) -> bool:
@@ -81,8 +99,12 @@ class Rig:
         stiffness = gain * servo_emulator.DUTY_PER_RADIAN * strength * (torque > 0)
         model.actuator_gainprm[:, 0], model.actuator_biasprm[:, 1] = stiffness, -stiffness
         model.actuator_forcerange[:, 0], model.actuator_forcerange[:, 1] = -torque, torque
-        self.data.ctrl[:] = self._calibration.angles(np.array([servo.setpoint for servo in servos]))
+        self.data.ctrl[:] = (
+            self._calibration.angles(np.array([servo.setpoint for servo in servos])) - self._backlash.lead
+        )
         mujoco.mj_step(model, self.data, round(CONTROL_PERIOD / TIME_STEP))
+        self._backlash.pull(self.data.actuator_force)
+        self._fumbles.follow(self._tip[2] - self._surface, self.data.qpos[so101.GRIPPER], self._jaw_opening)
         self.periods += 1
         self._report(CONTROL_PERIOD)
 
@@ -96,18 +118,41 @@ class Rig:
             self._noise = np.rint(self._random.normal(0, settings.sensor_noise, size)).astype(np.int16)
         self._renderer.update_scene(self.data, "front")
         clean = self._renderer.render()
+        if flicker := self.scenery.flicker:
+            bands = np.sin(np.arange(len(clean)) * 20 / len(clean) + 1.7 * self.time).reshape(-1, 1, 1)
+            drift = np.sin(self.time / np.array([23, 29, 37])) / 3 + math.sin(self.time / 11)
+            clean = (clean * (1 + flicker * (bands / 2 + drift)).astype(np.float32)).astype(np.int16)
         start = self._random.integers(self._noise.size - clean.size)
         noisy = clean + self._noise[start : start + clean.size].reshape(clean.shape)
         return np.asarray(noisy.clip(0, 255), dtype=np.uint8)
 
     def blocks(self) -> list[Block]:
         """The truth, for judging a run."""
-        block = self.model.geom("block").id
-        touched = {int(geom) for pair in self.data.contact.geom if block in pair for geom in pair}
-        slow = np.abs(self.data.qvel[_JOINTS : _JOINTS + 3]).max() < _STILL
-        centre = tuple(self.data.qpos[_JOINTS : _JOINTS + 3].tolist())
-        resting = bool(slow) and touched == {block, self.model.geom("table").id}
-        return [Block(BLOCK_COLOUR, centre, self._table.cell_at(*centre[:2]), resting)]
+        found = []
+        for index, (colour, block) in enumerate(zip(self.scenery.blocks, self._geoms)):
+            touched = {int(geom) for pair in self.data.contact.geom if block in pair for geom in pair}
+            slow = np.abs(self.data.qvel[_JOINTS + 6 * index :][:3]).max() < _STILL
+            centre = tuple(self.data.qpos[_JOINTS + 7 * index :][:3].tolist())
+            resting = bool(slow) and touched == {block, self.model.geom("table").id}
+            found.append(Block(colour, centre, self._table.cell_at(*centre[:2]), resting))
+        return found
+
+    def meddle(self, colour: str, spare: Container[Cell] = ()) -> bool:
+        """Somebody moves this block to another free cell, if it lies clear of the hand."""
+        blocks, index = self.blocks(), self.scenery.blocks.index(colour)
+        clear = [
+            cell for cell in self._table.cells() if math.dist(self._table.point(*cell), self._tip[:2]) > _ELBOW_ROOM
+        ]
+        free = [cell for cell in clear if cell not in spare and all(block.cell != cell for block in blocks)]
+        if movable := bool(free) and blocks[index].resting and blocks[index].cell in clear:
+            self._put(index, free[self._random.integers(len(free))])
+        return movable
+
+    def _put(self, index: int, cell: Cell) -> None:
+        spread = self.scenery.carelessness
+        across, down, yaw = self._random.uniform(-spread, spread, 3) if spread else (0, 0, 0)
+        place = *self._table.point(cell[0] + across, cell[1] + down), self._surface + self._table.block_size / 2
+        self.data.qpos[_JOINTS + 7 * index :][:7] = *place, math.cos(yaw / 2), 0, 0, math.sin(yaw / 2)
 
     def snapshot(self) -> dict[str, Any]:
         """What a real rig would keep while its computer restarts."""
@@ -131,7 +176,7 @@ class Rig:
 
     def _report(self, seconds: float) -> None:
         directions = self._calibration.directions
-        ticks = self._calibration.ticks(self.data.qpos[:_JOINTS]).tolist()
+        ticks = self._calibration.ticks(self.data.qpos[:_JOINTS] + self._backlash.lead).tolist()
         speeds = (self.data.qvel[:_JOINTS] * directions).tolist()
         torques = (self.data.actuator_force * directions).tolist()
         for servo, position, speed, torque in zip(self.bus.servos, ticks, speeds, torques):

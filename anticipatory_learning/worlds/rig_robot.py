@@ -1,10 +1,14 @@
 """The whole eye-hand robot in one process: the stack's cores, joined by calls where it has topics."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from anticipatory_learning.acting.arm_body import ArmBody
 from anticipatory_learning.acting.executor import Executor
 from anticipatory_learning.acting.settings import ExecutorSettings
 from anticipatory_learning.devices import so101
 from anticipatory_learning.devices.arm import Arm
+from anticipatory_learning.devices.calibration import Calibration
 from anticipatory_learning.devices.servo_bus import ServoBus
 from anticipatory_learning.devices.settings import ArmSettings, MotionSettings
 from anticipatory_learning.devices.trajectory import Trajectory
@@ -13,7 +17,8 @@ from anticipatory_learning.percept import Experience, Percept
 from anticipatory_learning.safety.arm_watchdog import ArmWatchdog
 from anticipatory_learning.safety.settings import SafetySettings
 from anticipatory_learning.table import Table
-from anticipatory_learning.vision.grid import GridVision
+from anticipatory_learning.vision.eyes import Eyes
+from anticipatory_learning.vision.frames import Frame
 from anticipatory_learning.vision.settings import VisionSettings
 from anticipatory_learning.worlds.rig import Rig
 from anticipatory_learning.worlds.rig_settings import SIMULATED_CALIBRATION, RigSettings
@@ -23,13 +28,20 @@ _LONGEST_STEP = 1800.0  # s of robot time, which is enough to cool down in
 
 
 class RigRobot:
-    def __init__(self, settings: RigSettings) -> None:
-        self._table, motion = Table(), MotionSettings()
-        self.rig = Rig(settings, self._table, motion)
+    """`parameters` are those that calibration has found. A plain rig needs none."""
+
+    def __init__(self, rig: RigSettings | Rig, parameters: Mapping[str, Any] | None = None) -> None:
+        motion = MotionSettings()
+        if isinstance(rig, RigSettings):
+            parameters = parameters or rig.camera_parameters(Table())
+            rig = Rig(rig, Table(), motion)
+        values = {"confirmed": True, **(parameters or {})}
+        self.rig, self._table, settings = rig, Table.pick(values), ArmSettings.pick(values)
         self.wire = Wire(self.rig.bus)
-        self.arm = Arm(ServoBus(self.wire), SIMULATED_CALIBRATION, ArmSettings(confirmed=True), motion, self._table)
+        calibration = Calibration(SIMULATED_CALIBRATION.servos, settings.joint_directions)
+        self.arm = Arm(ServoBus(self.wire), calibration, settings, motion, self._table)
         self.watchdog = ArmWatchdog(SafetySettings(), lambda: self.rig.time)
-        self._vision = GridVision.of_rig(VisionSettings.pick(settings.camera_parameters(self._table)), self._table)
+        self.eyes = Eyes(VisionSettings.pick(values), self._table)
         self._commands = 0
         self._percept: Percept | None = None
         self.waiting_for = ""
@@ -48,14 +60,14 @@ class RigRobot:
         self.executor.sense()
         # No picture taken in motion is ever used, and rendering is most of the cost.
         if self.rig.picture_due and not self.arm.busy:
-            self.executor.see(self._vision.perceive(self.rig.picture()[..., ::-1], self.arm.holding, self.rig.time))
+            self.executor.see(self.eyes.look(Frame(self.rig.picture(), "rgb8"), self.rig.time, motors))
 
     def percept(self) -> Percept:
         """Runs until the executor asks for an action."""
         deadline = self.rig.time + _LONGEST_STEP
         while self._percept is None:
-            if self.rig.time > deadline or self.watchdog.latch:
-                raise DeviceError(f"The simulated arm is waiting for {self.waiting_for}")
+            if self.rig.time > deadline or self.watchdog.latch or self.eyes.trouble:
+                raise DeviceError(f"The simulated arm is waiting for {self.waiting_for}. {self.eyes.trouble}".strip())
             self.tick()
         return self._percept
 

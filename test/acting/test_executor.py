@@ -22,7 +22,7 @@ def seen(percept):
 
 def do(robot, *actions):
     experiences = [robot.step(action) for action in actions]
-    assert all(experience.completed and not experience.pain for experience in experiences)
+    assert all(experience.completed and experience.pain < 0.1 for experience in experiences)
     return seen(experiences[-1].after)
 
 

@@ -86,6 +86,8 @@ def test_without_a_camera_it_says_so_and_waits_and_with_one_it_learns(bench, sta
         (["eye_hand", "sim:=false", "port:=/dev/no_such_arm"], "/dev/no_such_arm does not exist: plug"),
         (["eye_hand", "sim:=false", "port:=/dev/null"], "is not a serial port"),
         (["eye_hand", "port:=/dev/ttyACM0"], "add sim:=false"),
+        (["eye_hand", "camera:=0"], "add sim:=false"),
+        (["eye_hand", "perception:=shape"], "did you mean 'shapes'"),
         (["eye_hand", "simm:=false"], "did you mean 'sim'"),
         (["eye_hand", "sim:=flase"], "true or false"),
         (["eye_hand", "sim=false"], "name:=value"),

@@ -77,3 +77,29 @@ def test_the_marker_leaves_no_ghost_under_the_arm():
 def test_misuse_is_refused(misuse):
     with pytest.raises(InputError):
         misuse()
+
+
+def test_a_thing_on_a_border_does_not_flicker_but_does_cross():
+    vision, cells = GridVision(), []
+    for x in (195, 204, 197, 206, 198, 225, 196, 180):
+        image = picture()
+        cv2.circle(image, (x, 250), 14, BLUE, -1)
+        cells += things(vision, image)
+    assert cells == [(1, 2)] * 5 + [(2, 2)] * 2 + [(1, 2)]
+
+
+@pytest.mark.parametrize("light", [(0.3, 0.3, 0.3), (0.6, 0.9, 1.2), (1.2, 1.0, 0.75)])
+def test_a_lesson_holds_under_another_lamp_with_bands_a_shadow_and_glare(light):
+    scene, vision = picture(((150, 50, 110), (1, 1), 14), (BLUE, (3, 1), 14), (ARM, (3, 3), 14)), GridVision()
+    vision.teach(scene, {"purple": [(150, 150)], "blue": [(350, 150)], "black": [(350, 350)], "table": [(20, 20)]})
+    lit = scene * np.array(light) * (1 + 0.12 * np.sin(np.arange(500) / 20))[:, None, None]
+    lit[100:420, 120:260] *= 0.55
+    lit += 70 * light[1] * np.exp(-((np.mgrid[:500, :500] - 440) ** 2).sum(axis=0) / 3000)[..., None]
+    assert things(vision, lit.clip(0, 255).astype(np.uint8)) == {(1, 1): "purple", (3, 1): "blue", (3, 3): "black"}
+
+
+def test_corners_follow_the_resolution_but_not_another_shape():
+    vision = GridVision(5, 5, [(0, 0), (500, 0), (500, 500), (0, 500)], picture_size=(500, 500))
+    assert things(vision, cv2.resize(picture((RED, (4, 3), 20)), (200, 200))) == {(4, 3): "red"}
+    with pytest.raises(InputError, match="calibrated at 500 x 500"):
+        vision.see(picture()[:300])

@@ -1,0 +1,54 @@
+"""Noticing a camera that has frozen, or has been knocked."""
+
+import math
+
+from anticipatory_learning.table import Cell
+from anticipatory_learning.vision.frames import Frame
+from anticipatory_learning.vision.hand import Hand
+from anticipatory_learning.vision.parallax import Place
+from anticipatory_learning.vision.tracking import nearest_cell
+
+_SAMPLES_ACROSS, _MOVED = 40, 0.2  # pixels; cells
+_PATIENCE, _FAR, _ANOTHER_THING = 2.0, 0.5, 3.0  # s; cells
+_DOUBTS = (1 / 9, 1 / 4, 1 / 2)  # for each cell in which the marker is missing, a little off, or far off
+
+
+class FreezeWatch:
+    """A still scene may give the same picture twice, but not once the arm has moved."""
+
+    def __init__(self) -> None:
+        self._print, self._stamp, self._hand = b"", math.nan, Hand((math.nan, math.nan))
+        self.unchanged = False
+
+    def frozen(self, frame: Frame, stamp: float, hand: Hand | None) -> bool:
+        step = max(frame.size[0] // _SAMPLES_ACROSS, 1)
+        fingerprint, earlier = frame.pixels[::step, ::step, 1].tobytes(), self._stamp
+        self.unchanged, self._print, self._stamp = fingerprint == self._print, fingerprint, stamp
+        if not self.unchanged:
+            self._hand = hand or self._hand
+            return False
+        return stamp == earlier or bool(hand and hand.hovering and math.dist(hand.place, self._hand.place) > _MOVED)
+
+
+class KnockWatch:
+    """The marker must be seen where the joints put the hand. A shadow may hide it, but hardly moves it."""
+
+    def __init__(self, tolerance: float, blind: set[Cell]) -> None:
+        self._tolerance, self._blind = tolerance, blind
+        self._doubts: dict[Cell, float] = {}
+        self._agreed_at = 0.0
+        self.knocked = False
+
+    def judge(self, time: float, hand: Hand, marker: Place | None, holding: bool) -> None:
+        cell, error = nearest_cell(hand.place), math.dist(marker, hand.place) if marker else math.inf
+        far = _FAR < error < _ANOTHER_THING
+        if not self._tolerance or not hand.hovering or hand.moving or not far:
+            self._agreed_at = time
+        if not self._tolerance or not hand.hovering or hand.moving:
+            return
+        if error <= self._tolerance:
+            self._doubts.clear()
+            self.knocked = False
+        elif far or not (holding or cell in self._blind):  # a block may hide part of the marker
+            self._doubts[cell] = _DOUBTS[2 if far else int(error < _FAR)]
+            self.knocked |= sum(self._doubts.values()) >= 1 or time - self._agreed_at > _PATIENCE
