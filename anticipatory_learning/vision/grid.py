@@ -23,7 +23,7 @@ from anticipatory_learning.vision.stored_looks import looks_of
 from anticipatory_learning.vision.teaching import checked_points, learn_looks
 from anticipatory_learning.vision.tracking import Tracker, beyond, nearest_cell
 
-_IN_THE_JAWS = 0.45  # cells between a carried thing and the marker
+_IN_THE_JAWS, _NEAR_THE_JAWS = 0.45, 1.2  # cells between a carried thing and the marker
 _TRUSTED = 0.3  # cells between the marker and the felt hand
 _COVERED = 0.4  # of the middle of a cell
 _TEACHING_REACH, _FARTHEST = 1.5, 20  # cells
@@ -205,9 +205,15 @@ class GridVision:
                 held, key=lambda b: b.area, default=None
             )
             self._carried = lifted.colour if lifted else 0
-        # On its way up or down it is seen anywhere between the two heights.
-        low = [b for b in things if math.dist(self._parallax.resting.true_place(b.place), hand) < _IN_THE_JAWS]
-        return [blob for blob in things if blob.colour != self._carried or blob not in (*held, *low)]
+        known = [blob.place for blob in self._tracker.resting.values() if blob.colour == self._carried]
+
+        def in_the_jaws(blob: Blob) -> bool:
+            """It may be seen in pieces, and at any height on its way up or down."""
+            place = self._parallax.resting.true_place(blob.place)
+            near = math.dist(self._parallax.carried.true_place(blob.place), hand) < _NEAR_THE_JAWS
+            return blob in held or (near and all(math.dist(place, other) > _IN_THE_JAWS for other in known))
+
+        return [blob for blob in things if blob.colour != self._carried or not in_the_jaws(blob)]
 
 
 @cache
