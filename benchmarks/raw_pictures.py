@@ -1,5 +1,6 @@
 """Learning from raw pictures, on a rig whose marker has the same colour as its block."""
 
+import sys
 from contextlib import closing
 from random import Random
 from typing import NamedTuple
@@ -32,11 +33,11 @@ def raw_run(seed):
     settings = RigSettings(seed=seed, tape_colour="blue", camera_tilt=random.uniform(30, 45))
     robot, seen = RigRobot(settings, settings.camera_parameters(Table()) | {"perception": "shapes"}), []
     with closing(robot.rig) as rig:
-        vision, seconds = robot.eyes.vision, None
-        while robot.percept().unformed and rig.time < ROBOT_SECONDS:
-            robot.step(random.randrange(len(ACTIONS)))
-        formed, apprentice = rig.time, Apprentice(robot.percept(), ACTIONS, RuleSettings(), None)
+        vision, seconds, formed = robot.eyes.vision, None, ROBOT_SECONDS
         try:
+            while robot.percept().unformed and rig.time < ROBOT_SECONDS:
+                robot.step(random.randrange(len(ACTIONS)))
+            formed, apprentice = rig.time, Apprentice(robot.percept(), ACTIONS, RuleSettings(), None)
             while seconds is None and rig.time < ROBOT_SECONDS:
                 for _ in range(STEPS_BETWEEN_TRIALS):
                     step(robot, apprentice, apprentice.learner.act(percepts.observation_of(robot.percept())))
@@ -44,7 +45,7 @@ def raw_run(seed):
                     seen.append(bool(vision.sight.marker) and nearest_cell(vision.sight.marker) == hand)
                 if not any(deliver(robot, apprentice, random, name="shape1") for _ in range(GOALS)):
                     seconds = rig.time if rig.time <= ROBOT_SECONDS else None
-        except AnticipateError:
-            pass
+        except AnticipateError as error:
+            print(f"raw run {seed}: {error}", file=sys.stderr)
         strokes = ["+".join(stroke.kind for stroke in thing.program) for thing in vision.discovery.things]
         return Outcome(seconds, formed, sum(seen) / max(len(seen), 1), strokes)

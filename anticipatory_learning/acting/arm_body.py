@@ -76,9 +76,10 @@ class ArmBody(Body):
         """A block that is seen is felt for, a little to each side, since a miss would teach a false rule."""
         moves, (x, y) = self._moves, seen.off_centre if seen else (0, 0)
         room = Room(*(_free(seen, cell[0] + side, cell[1]) for side in (-1, 1)))
+        wary = _beneath(seen) or bool(seen and seen.unformed)
         for sidestep in _SIDESTEPS if _beneath(seen) else (0,):
             poses = moves.grasp(cell, (x + sidestep / moves.table.cell_size, y), room)
-            if _beneath(seen):
+            if wary:
                 top = moves.table.table_height + moves.table.block_size
                 touching = paths.vertical(poses[-1], top)[-1]
                 yield from self._move(
@@ -87,12 +88,12 @@ class ArmBody(Body):
                 if so101.tip(self._arm.position)[2] > top + _ON_TOP:
                     yield from self._move(paths.vertical(touching, moves.table.table_height + moves.table.hover_height))
                     continue
-            yield from self._move(poses[-1:] if _beneath(seen) else poses)
+            yield from self._move(poses[-1:] if wary else poses)
             yield from self._move(moves.close(self._arm.goal, room))
             yield from self._move(moves.lift(self._arm.goal, cell, self._arm.holding))
             if self._arm.holding:
                 return
-        if _beneath(seen):
+        if wary:
             yield from self._move(moves.step(cell, cell, holding=False))
 
     def _move(self, poses: list[Vector], tolerance: float = _OFF_TARGET) -> Waiting[None]:
