@@ -9,7 +9,7 @@ from anticipatory_learning.acting.settings import MOVES, ExecutorSettings
 from anticipatory_learning.devices import so101
 from anticipatory_learning.devices.base_state import STILL, Velocity
 from anticipatory_learning.devices.settings import MotionSettings
-from anticipatory_learning.percept import Percept
+from anticipatory_learning.percept import BENEATH, Feature, Percept
 from anticipatory_learning.safety.pain import Reflex
 from anticipatory_learning.table import Table
 from anticipatory_learning.worlds.create_body import Pack
@@ -82,7 +82,8 @@ def grasping(seed, seconds):
                 block = rig.blocks()[0]
                 go(cell := block.cell if table.contains(block.cell) else (0, 0))
                 forward, left = (at - middle for at, middle in zip(block.centre, table.point(*cell)))
-                seen = Percept(1, 1, b"", (), (), off_centre=(left / table.cell_size, forward / table.cell_size))
+                aim = left / table.cell_size, forward / table.cell_size
+                seen = Percept(1, 1, b"\0", (), (Feature(BENEATH, 2, 1),), off_centre=aim)
                 do(body.perform("grip", seen))
                 lifted += arm.holding
                 go(random.choice(table.cells()))

@@ -116,4 +116,4 @@ def _beneath(seen: Percept | None) -> bool:
 
 
 def _free(seen: Percept | None, x: int, y: int) -> bool:
-    return seen is not None and not (0 <= x < seen.columns and seen.cells[y * seen.columns + x])
+    return seen is not None and not (0 <= x < seen.columns and y < seen.rows and seen.cells[y * seen.columns + x])

@@ -38,6 +38,7 @@ class ShapeVision(GridVision):
         self._last = self._learnt = np.zeros((0, 0), dtype=np.uint8)
         self._footprints: dict[int, Picture] = {}
         self._felt: Hand | None = None
+        self._holding = False
         self._learnt_in: Cell | None = None
 
     @classmethod
@@ -49,7 +50,7 @@ class ShapeVision(GridVision):
     def perceive(
         self, picture: Picture | Frame, holding: bool = False, time: float = 0.0, felt: Hand | None = None
     ) -> Percept:
-        self._felt = felt
+        self._felt, self._holding = felt, holding
         percept = super().perceive(picture, holding, time, felt)
         if len(self.discovery.things) > 1:
             return percept
@@ -90,7 +91,7 @@ class ShapeVision(GridVision):
             due = felt.hovering and not felt.moving and nearest_cell(felt.place) != self._learnt_in
         else:
             due = not _differ(vivid, last) and _differ(vivid, self._learnt)
-        if due:
+        if due and not self._holding:  # what is carried moves just as a hand does
             self._learnt_in = nearest_cell(felt.place) if felt else None
             before, self._learnt = self._learnt if self._learnt.any() else vivid, vivid
             fragments = []

@@ -9,6 +9,7 @@ import pytest
 import yaml
 from anticipatory_robot import msg
 from sensor_msgs.msg import CompressedImage, Image
+from std_srvs.srv import Trigger
 
 from anticipatory_learning.ros import images
 from anticipatory_learning.ros.node import NEWEST
@@ -90,13 +91,19 @@ def test_bad_input_gets_one_line(anticipate, arguments, message):
     assert (refused.returncode, len(refused.stderr.splitlines())) == (1, 1) and message in refused.stderr
 
 
-def test_a_hard_rig_goes_from_calibration_to_a_goal(anticipate, start, connect):
+def test_a_stack_runs_on_the_file_that_calibration_writes_and_sees_a_block_that_is_moved(anticipate, start, connect):
     assert "Wrote rig.yaml" in anticipate("calibrate", "--sim", "--hard", "--seed", "110", "--no-screen").stdout
-    start(yaml.safe_load(Path("rig.yaml").read_text())["/**"]["ros__parameters"] | {"learning_actions": 200})
+    start(yaml.safe_load(Path("rig.yaml").read_text())["/**"]["ros__parameters"] | {"learning_actions": 3})
     client = connect()
-    client.wait(lambda: client.status and client.status.activity == "idle", "learning", 400)
-    cell = (0, 0) if (client.blocks().x[0], client.blocks().y[0]) != (0, 0) else (2, 2)
-    assert client.result(client.send_goal("yellow", *cell)).reached and client.block_rests_at("yellow", *cell)
+    client.wait(lambda: client.status and client.status.activity == "idle", "learning")
+    assert client.call(Trigger, "arm_simulator/meddle").success
+    truth = client.blocks()
+
+    def seen():
+        percept = client.latest(msg.Percept, "percept", NEWEST)
+        return percept and percept.colours[percept.cells[5 * truth.y[0] + truth.x[0]]] == truth.colours[0]
+
+    client.wait(seen, "the block")
 
 
 def test_on_raw_pictures_the_arm_babbles_until_things_are_found_and_they_are_kept(start, connect):

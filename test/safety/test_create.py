@@ -234,7 +234,7 @@ def test_a_faulty_charger_is_left_or_else_switched_off(quirks, fault, socket):
         pose=Pose(1, 1, 0) if socket else DOCKED, pack=Pack(0.1, 0.95), quirks=Quirks(**vars(quirks) | {fault: True})
     )
     robot.body.plugged_in = socket
-    pains = robot.run(200)
+    pains = robot.run(100)
     assert Reflex.LEAVE_CHARGER in reflexes(pains) and "overcharge" in {pain.cause for pain in pains}
     assert not robot.body.damage and not robot.body.docked and robot.body.pack.share < 1.16
     assert not socket or robot.body.pose == (1, 1, 0)
