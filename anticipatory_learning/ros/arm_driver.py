@@ -6,7 +6,6 @@ from array import array
 
 from anticipatory_robot.msg import MotorState, Pain
 from sensor_msgs.msg import JointState
-from std_msgs.msg import Bool
 from trajectory_msgs.msg import JointTrajectory
 
 from anticipatory_learning.devices import so101, sts3215
@@ -18,7 +17,7 @@ from anticipatory_learning.devices.settings import CONTROL_PERIOD, ArmSettings, 
 from anticipatory_learning.errors import DeviceError, InputError
 from anticipatory_learning.ros import messages
 from anticipatory_learning.ros.driver import DriverNode
-from anticipatory_learning.ros.node import LATCHED, interrupted_again, run_node
+from anticipatory_learning.ros.node import interrupted_again, run_node
 from anticipatory_learning.safety import pain
 from anticipatory_learning.safety.commands import well_formed
 from anticipatory_learning.safety.settings import SafetySettings
@@ -36,10 +35,8 @@ class ArmDriverNode(DriverNode):
         self._arm = self._meet_arm()
         self._pain, self._heard = pain.Pain(), -math.inf
         self._entrusted_at, self._entrusted_powered = -math.inf, False
-        self._holding: bool | None = None
         self._motor_states = self.create_publisher(MotorState, "motor_state", 20)
         self._joint_states = self.create_publisher(JointState, "joint_states", 10)
-        self._grips = self.create_publisher(Bool, "holding", LATCHED)
         self.create_subscription(Pain, "pain", self._feel, 20)
         self.create_subscription(JointTrajectory, "joint_command_safe", self._command, 5)
         self.create_timer(CONTROL_PERIOD, self._tick)
@@ -107,9 +104,6 @@ class ArmDriverNode(DriverNode):
         self._mend()
         motors = self._arm.tick(self.get_clock().now().nanoseconds / 1e9)
         self._obey()
-        if motors.holding != self._holding:
-            self._holding = motors.holding
-            self._grips.publish(Bool(data=motors.holding))
         state = messages.motor_message(motors)
         self._motor_states.publish(state)
         if self._joint_states.get_subscription_count() and not math.isnan(sum(state.position)):

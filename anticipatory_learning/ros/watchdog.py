@@ -41,7 +41,7 @@ class WatchdogNode(StackNode):
         self._guard = Guard(self._outputs, self._store.latch)
         self._told = Pain()
         self._told_at = self._beat_at = self._reported_at = self._user_until = self._deaf_until = -math.inf
-        self._judged_at, self._adopted_at, self._introduction = time.monotonic(), math.inf, ""
+        self._judged_at, self._adopted_at = time.monotonic(), math.inf
         self._pains = self.create_publisher(msg.Pain, "pain", LATCHED)
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._telemetry = Telemetry(self, self._adopt)
