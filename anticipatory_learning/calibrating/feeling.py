@@ -8,7 +8,6 @@ from anticipatory_learning.calibrating.guarded_arm import GuardedArm
 from anticipatory_learning.devices import paths, so101
 from anticipatory_learning.devices.so101 import ELBOW, GRIPPER, LIFT, WRIST, Vector
 from anticipatory_learning.devices.sts3215 import RADIANS_PER_TICK as TICK
-from anticipatory_learning.errors import DeviceError
 
 _LOADED = [LIFT, ELBOW, WRIST]
 _SWAY, _SWAY_SPEED, _LEAST_SAG = 0.12, 0.25, 0.7 * TICK  # rad, rad/s, rad
@@ -42,7 +41,7 @@ def directions_by_weight(arm: GuardedArm) -> list[int]:
     return directions
 
 
-def table_height(arm: GuardedArm, above: Vector) -> float:
+def table_height(arm: GuardedArm, above: Vector) -> float | None:
     """Lowers the finger from this pose until it stops following, and lifts it again."""
     arm.move([above])
     poses = paths.vertical(above, _LOWEST)
@@ -58,4 +57,5 @@ def table_height(arm: GuardedArm, above: Vector) -> float:
             if was - height < _STOPPED * (told_then - told) and height - told > least_lag + _PRESSED:
                 arm.move([motors.position, *paths.vertical(motors.position, so101.tip(above)[2])])
                 return float(was - FINGER_END)
-    raise DeviceError("The finger found no table: the arm must stand on it, or at most 4 cm above it.")
+    arm.move(paths.vertical(arm.arm.goal, so101.tip(above)[2]))
+    return None

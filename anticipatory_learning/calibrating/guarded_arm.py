@@ -21,7 +21,7 @@ from anticipatory_learning.safety.pain import Reflex
 from anticipatory_learning.safety.settings import SafetySettings
 from anticipatory_learning.table import Table
 
-_AWAKE_AFTER = 5  # readings
+_AWAKE_AFTER, _RETRIES = 5, 3  # readings
 
 
 class Wiring(NamedTuple):
@@ -52,8 +52,11 @@ class GuardedArm:
             self.tick()
 
     def tick(self) -> MotorState:
-        self._now = self._wiring.wait(self.arm.last_words)
-        motors = self.arm.tick(self._now)
+        before, self._now = self._now, self._wiring.wait(self.arm.last_words)
+        # After a long computation, one lost reply would pass for a long silence.
+        for _ in range(_RETRIES if self._now - before > self._limits.telemetry_timeout / 2 else 1):
+            if not np.isnan((motors := self.arm.tick(self._now)).position).any():
+                break
         self._watchdog.sense(motors)
         self.arm.obey(self._watchdog.pain.reflex)
         if not np.isnan(motors.position).any():
@@ -96,4 +99,6 @@ class GuardedArm:
 
     def _check(self) -> None:
         if (pain := self._watchdog.pain).reflex is not Reflex.NONE:
+            if pain.reflex is Reflex.REST:
+                raise DeviceError(f"Calibration has stopped, because {pain.source} is hot: let it cool.")
             raise Blocked(f"Calibration has stopped. {pain.explanation.partition(', then run')[0]}")

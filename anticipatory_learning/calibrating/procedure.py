@@ -18,7 +18,7 @@ from anticipatory_learning.calibrating.trial_grip import TrialGrip
 from anticipatory_learning.calibrating.verdict import ADVICE, check_view, judge_sweep
 from anticipatory_learning.devices import paths, so101
 from anticipatory_learning.devices.so101 import GRIPPER, PAN, ROLL, WRIST, Vector
-from anticipatory_learning.errors import InputError
+from anticipatory_learning.errors import DeviceError, InputError
 from anticipatory_learning.table import Cell, Table
 from anticipatory_learning.vision.frames import Picture, Pixel
 from anticipatory_learning.vision.stored_looks import parameters_of
@@ -47,11 +47,12 @@ class Procedure:
         say: Callable[[str], None],
     ) -> None:
         self._arm, self._look, self._table, self._acting, self._say = arm, look, table, acting, say
+        self._last_shot: Snapshot | None = None
         self._first_pose = arm.motors.position * arm.directions
-        self._directions_known = False
+        self._directions_known, self._found_limp = False, not arm.arm.powered
 
     def run(self, directions: Sequence[int], pointed: Mapping[str, Sequence[Pixel]]) -> dict[str, Any]:
-        """The parameters that describe the rig. Blocks that are `pointed` at are not searched for."""
+        """The parameters that describe the rig. Blocks that are `pointed` at need not be found."""
         arm = self._arm
         self._say("Reaching out, to feel which way the joints turn")
         arm.assume(directions, self._table, -math.inf)
@@ -62,7 +63,7 @@ class Procedure:
         self._say("Looking for blocks")
         empty = self._look_past_the_arm(marker.fit.camera)
         check_view(marker.fit.camera, self._table)
-        blocks = dict(pointed) or Survey(marker.fit.camera, self._table, empty).blocks()
+        blocks = Survey(marker.fit.camera, self._table, empty).blocks(pointed)
         if not blocks:
             raise InputError(
                 f"The camera sees no block: put a brightly coloured one on the grid, in its view. {ADVICE}"
@@ -89,10 +90,12 @@ class Procedure:
         if self._directions_known:
             return "Not parked" if arm.park() else "Parked"
         arm.assume(arm.directions, self._table, -math.inf)
-        first = paths.with_joint(self._first_pose * arm.directions, GRIPPER, arm.arm.goal[GRIPPER])
+        first = np.clip(self._first_pose * arm.directions, so101.LOW, so101.HIGH)
+        first[GRIPPER] = arm.arm.goal[GRIPPER]
         feeling.reach_out(arm)
         arm.move([feeling.half_raised(first), first])
-        arm.arm.relax()
+        if self._found_limp:  # or else it was found in mid-air
+            arm.arm.relax()
         return "Back where it was found"
 
     def _find_marker(self) -> tuple[Marker, Spotter]:
@@ -117,8 +120,11 @@ class Procedure:
         return marker, spotter
 
     def _snapshot(self) -> Snapshot:
-        picture = self._look()
-        return Snapshot(self._arm.motors.position, picture)
+        picture, last = self._look(), self._last_shot
+        shot = self._last_shot = Snapshot(self._arm.motors.position, picture)
+        if last and np.array_equal(picture, last.picture):
+            raise DeviceError("The camera's picture has frozen: restart its driver, or plug it in again.")
+        return shot
 
     def _look_past_the_arm(self, camera: Camera) -> Picture:
         aside = paths.with_joint(paths.parked(self._table, self._arm.motion), WRIST, 0.2)
@@ -142,8 +148,11 @@ class Procedure:
         arm.move(paths.rise(above, table)[::-1])
         # The driver makes up for sag except near the table, where that would press on it.
         arm.assume(arm.directions, replace(table, table_height=_HIGHEST_TABLE), -math.inf)
-        self._table = replace(table, table_height=round(feeling.table_height(arm, above), 4))
+        height = feeling.table_height(arm, above)
+        self._table = table if height is None else replace(table, table_height=round(height, 4))
         arm.assume(arm.directions, self._table, self._table.table_height)
+        if height is None:
+            raise DeviceError("The finger found no table: the arm must stand on it, or at most 4 cm above it.")
 
     def _sweep(self) -> dict[Cell, Snapshot]:
         arm, table, sweep = self._arm, self._table, {}

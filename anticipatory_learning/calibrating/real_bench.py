@@ -13,11 +13,12 @@ from anticipatory_learning.devices.servo_bus import ServoBus
 from anticipatory_learning.devices.settings import CONTROL_PERIOD, ArmSettings, LinkSettings
 from anticipatory_learning.vision.frames import Picture
 
+Grab = Callable[[], tuple[float, Picture] | None]
+"""Waits a little for the next picture, and returns its age in seconds with it."""
+
 
 class RealBench:
-    """`grab` waits a little for the next picture, and returns it or None."""
-
-    def __init__(self, values: Mapping[str, Any], grab: Callable[[], Picture | None]) -> None:
+    def __init__(self, values: Mapping[str, Any], grab: Grab) -> None:
         settings = ArmSettings.pick(values)
         calibration = read_calibration(settings.calibration)
         self._link = Link(LinkSettings.pick(values), sts3215.BAUD_RATE, settings.reply_timeout)
@@ -43,7 +44,7 @@ class RealBench:
         time.sleep(max(self._due - time.monotonic(), 0))
         return time.monotonic()
 
-    def _read(self, grab: Callable[[], Picture | None]) -> None:
+    def _read(self, grab: Grab) -> None:
         while not self._closing.is_set():
-            if (picture := grab()) is not None:
-                self._newest = time.monotonic(), picture
+            if grabbed := grab():
+                self._newest = time.monotonic() - grabbed[0], grabbed[1]

@@ -1,6 +1,7 @@
 """One calibration from start to finish, on a real rig or a simulated one."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Protocol
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from anticipatory_learning.acting.arm_moves import ArmMoves
 from anticipatory_learning.acting.settings import ExecutorSettings
-from anticipatory_learning.calibrating.guarded_arm import GuardedArm, Wiring
+from anticipatory_learning.calibrating.guarded_arm import Blocked, GuardedArm, Wiring
 from anticipatory_learning.calibrating.procedure import Procedure
 from anticipatory_learning.devices.settings import ArmSettings, MotionSettings
 from anticipatory_learning.errors import DeviceError, InputError
@@ -41,10 +42,11 @@ def calibrate(
     settings, motion, table = ArmSettings.pick(values), MotionSettings.pick(values), Table.pick(values)
     ArmMoves(table, motion, ExecutorSettings.pick(values))  # a grid out of reach is refused before anything moves
     settings = replace(settings, confirmed=True, output=min(settings.output, _GENTLE))
-    arm = GuardedArm(
-        bench.wiring, settings, replace(motion, joint_speed=min(motion.joint_speed, _SLOW)), SafetySettings.pick(values)
-    )
+    limits = SafetySettings.pick(values)
+    arm = GuardedArm(bench.wiring, settings, replace(motion, joint_speed=min(motion.joint_speed, _SLOW)), limits)
     arm.assume(settings.joint_directions, table, table.table_height)
+    if (degrees := arm.motors.temperature.max()) > limits.resume_temperature:  # it could not park for a rest yet
+        raise DeviceError(f"A servo is at {degrees:.0f} C: let it cool to {limits.resume_temperature:.0f} C first.")
 
     def whole_picture() -> Picture:
         since = arm.motors.time + _LATENCY
@@ -67,8 +69,11 @@ def calibrate(
     try:
         try:
             found = procedure.run(settings.joint_directions, points)
-        except InputError:
-            say(procedure.retire())
+        except Blocked:
+            raise
+        except (InputError, DeviceError):
+            with suppress(InputError, DeviceError):  # the first trouble is the one to report
+                say(procedure.retire())
             raise
         say(procedure.retire())
     finally:

@@ -1,6 +1,7 @@
 """Finding the blocks on the table, and learning how they, the marker and the arm look."""
 
 import colorsys
+import math
 from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
@@ -51,7 +52,21 @@ class Survey:
         self._canvas = Canvas(table, self._corners, camera.size, around)
         self._light = Light(self._canvas)
 
-    def blocks(self) -> dict[str, list[Pixel]]:
+    def blocks(self, pointed: Mapping[str, Sequence[Pixel]]) -> dict[str, list[Pixel]]:
+        """Those that are pointed at, and those that are found. A colour takes the name that the user gave it."""
+        blocks, middle = {name: list(pixels) for name, pixels in pointed.items()}, self._table.block_size / 2
+
+        def same(one: Pixel, other: Pixel) -> bool:
+            places = (self._camera.on_plane(pixel, self._table.table_height + middle) for pixel in (one, other))
+            return math.dist(*places) < 2 * middle
+
+        for colour, pixels in self._found().items():
+            named = (name for name in pointed if any(same(*pair) for pair in product(pixels, pointed[name])))
+            known = blocks.setdefault(next(named, colour), [])
+            known += [pixel for pixel in pixels if not any(same(pixel, other) for other in known)]
+        return blocks
+
+    def _found(self) -> dict[str, list[Pixel]]:
         """Whatever stands out from the table and has a block's size, by the name of its colour."""
         canvas, table, found = self._canvas, self._table, dict[str, list[Pixel]]()
         tones, usual = self._levelled(self._empty)

@@ -80,7 +80,7 @@ def _add_vision(calibrate: argparse.ArgumentParser, see: argparse.ArgumentParser
     calibrate.add_argument("--camera", default="", help="a device such as 0; by default, the topic image_raw")
     calibrate.add_argument("--namespace", default="", help="that topic's namespace")
     calibrate.add_argument("--calibration", default="", metavar="FILE", help="by default, the one that LeRobot keeps")
-    calibrate.add_argument("--output", default="rig.yaml", metavar="FILE", help="default: %(default)s")
+    calibrate.add_argument("--output", default="", metavar="FILE", help="default: rig.yaml, or simulated-rig.yaml")
     calibrate.add_argument("--yes", action="store_true", help="move without asking first")
     calibrate.add_argument("--no-screen", action="store_true", help="open no window")
     calibrate.add_argument("--sim", action="store_true", help="calibrate the simulated rig")

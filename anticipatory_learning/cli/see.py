@@ -26,8 +26,10 @@ _CORNERS = ("top left", "top right", "bottom right", "bottom left")
 def see(options: Namespace) -> int:
     source = user_path(options.picture)
     picture, output = read_picture(source), user_path(options.output or f"{source.stem}.seen.png")
-    if output.suffix.lower() not in (".png", ".jpg", ".jpeg") or output.resolve() == source.resolve():
-        raise InputError(f"--output is {output}, but must be a new .png or .jpg file.")
+    if output.suffix.lower() not in (".png", ".jpg", ".jpeg") or (output.exists() and ".seen" not in output.suffixes):
+        raise InputError(f"--output is {output}, but must be a new .png or .jpg file, or one named NAME.seen.png.")
+    if source.resolve() in (output.resolve(), user_path(options.save).resolve()):
+        raise InputError(f"{source} would be overwritten: give --output or --save another name.")
     given = read_parameter_file(options.params_file) if options.params_file else {}
     found: dict[str, Any] = {
         name: value for name in ("rows", "columns") if (value := getattr(options, name)) is not None

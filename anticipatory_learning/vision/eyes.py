@@ -34,6 +34,6 @@ class Eyes:
             return None
         percept = self.vision.perceive(frame, holding, time, hand)
         if hand and self.vision.sight and not percept.unformed:
-            self._knock.judge(time, hand, self.vision.sight.marker, holding)
+            self._knock.judge(time, hand, self.vision.sight.marker, self.vision.in_view, holding)
         self.trouble = KNOCKED * self._knock.knocked
         return None if self.trouble else percept

@@ -93,6 +93,11 @@ class GridVision:
         """The things on the table, seen or remembered."""
         return self._tracker.resting
 
+    @property
+    def in_view(self) -> list[Place]:
+        """Where the last picture showed things resting."""
+        return [blob.place for cell, blob in self.resting.items() if cell in self._tracker.visible]
+
     def teach(self, picture: Picture, points: Mapping[str, Sequence[Sequence[float]]]) -> Looks:
         """Replaces the known things by those at these (x, y) pixels, and learns the table from the rest."""
         frame = frame_of(picture)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from anticipatory_learning.calibrating.session import calibrate
-from anticipatory_learning.devices import sts3215
+from anticipatory_learning.devices import so101, sts3215
 from anticipatory_learning.devices.calibration import Calibration
 from anticipatory_learning.devices.settings import MotionSettings
 from anticipatory_learning.errors import DeviceError, InputError
@@ -71,3 +71,15 @@ def test_a_poor_view_is_refused_with_advice_and_the_arm_is_put_down(spoil, advic
             calibrate(SimulatedBench(rig), {})
         assert [servo[sts3215.TORQUE] for servo in rig.bus.servos] == [0] * 6
         assert rig.data.qpos[1] < -1.6
+
+
+def test_an_arm_found_in_mid_air_is_not_dropped_when_the_camera_freezes():
+    with closing(Rig(RigSettings(), Table(), MotionSettings())) as rig:
+        RigRobot(rig, RigSettings().camera_parameters(Table())).percept()
+        still, said, height = rig.picture(), [], so101.tip(rig.data.qpos[:6])[2]
+        rig.picture = lambda: still
+        with pytest.raises(DeviceError, match="frozen"):
+            calibrate(SimulatedBench(rig), {}, say=said.append)
+        for _ in range(50):
+            rig.advance()
+        assert "holds" in said[-1] and so101.tip(rig.data.qpos[:6])[2] == pytest.approx(height, abs=0.02)

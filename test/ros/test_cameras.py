@@ -81,6 +81,7 @@ def test_see_teaches_saves_and_keeps_an_earlier_file(anticipate):
         (["see", "a.png", "--teach", "blue"], "blue=120,80"),
         (["see", "a.png", "--corners", "1,2,3"], "needs 8"),
         (["see", "a.png", "--output", "a.png"], "a new .png"),
+        (["see", "a.png", "--save", "a.png"], "would be overwritten"),
         (["calibrate", "--camera", "77"], "does not exist"),
         (["calibrate", "--sim", "--output", "no/where.yaml"], "Cannot write"),
     ],
@@ -92,8 +93,12 @@ def test_bad_input_gets_one_line(anticipate, arguments, message):
 
 
 def test_a_stack_runs_on_the_file_that_calibration_writes_and_sees_a_block_that_is_moved(anticipate, start, connect):
-    assert "Wrote rig.yaml" in anticipate("calibrate", "--sim", "--hard", "--seed", "110", "--no-screen").stdout
-    start(yaml.safe_load(Path("rig.yaml").read_text())["/**"]["ros__parameters"] | {"learning_actions": 3})
+    assert (
+        "Wrote simulated-rig.yaml" in anticipate("calibrate", "--sim", "--hard", "--seed", "110", "--no-screen").stdout
+    )
+    found = yaml.safe_load(Path("simulated-rig.yaml").read_text())["/**"]["ros__parameters"]
+    assert found["confirmed"] is False
+    start(found | {"learning_actions": 3})
     client = connect()
     client.wait(lambda: client.status and client.status.activity == "idle", "learning")
     assert client.call(Trigger, "arm_simulator/meddle").success

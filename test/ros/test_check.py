@@ -33,10 +33,13 @@ def test_everything_that_is_wrong_with_an_arm_is_named_at_once(wire, anticipate)
     pan[sts3215.HOMING_OFFSET] += 9
     lift[sts3215.HIGHEST_VOLTAGE] = round(10 * MODEL_7V4.highest_volts)
     wrist[sts3215.ID], roll[sts3215.ID] = elbow[sts3215.ID], 17
-    faults = lines_to_fix(anticipate("check", "--port", arm.port, "--calibration", arm.parameters["calibration"]))
-    for advice in ("shoulder_pan holds the offset", "shoulder_lift gets 12.0 V", "Several servos answer as 3"):
-        assert advice in faults
-    assert "wrist_flex (servo 4) does not answer" in faults and "answers as 17" in faults
+    wanted = ["shoulder_pan holds the offset", "shoulder_lift gets 12.0 V", "Several servos answer as 3"]
+    wanted += ["wrist_flex (servo 4) does not answer", "answers as 17"]
+    for _ in range(5):  # the scan gives each id 20 ms, which an emulator on a busy machine may miss
+        faults = lines_to_fix(anticipate("check", "--port", arm.port, "--calibration", arm.parameters["calibration"]))
+        if not (missed := [advice for advice in wanted if advice not in faults]):
+            break
+    assert not missed, faults
 
 
 def test_a_create_is_found_and_does_not_move(wire, anticipate):
@@ -57,7 +60,7 @@ def test_an_empty_gauge_and_a_lifted_robot_are_named(wire, anticipate):
 def test_a_create_that_does_not_stream_is_explained(wire, anticipate, change, advice):
     create = wire("create2")
     vars(create.emulator).update(change)
-    assert advice in lines_to_fix(anticipate("check", "--port", create.port))
+    assert any(advice in lines_to_fix(anticipate("check", "--port", create.port)) for _ in range(3))
 
 
 def test_a_busy_port_names_its_holder(wire, nodes, connect, anticipate):

@@ -72,7 +72,11 @@ def test_another_base_is_slowed_stopped_when_stuck_or_empty_and_told_what_is_mis
     client.node.create_timer(0.05, lambda: commands.publish(command))
     client.wait(lambda: base.velocity != STILL and "no protection for" in nodes.output("watchdog"), "motion")
     assert base.velocity == pytest.approx((0.2, 0.1, 0))
-    assert "motor current" in nodes.output("watchdog") and "low charge" not in nodes.output("watchdog")
+
+    def lacking():
+        return nodes.output("watchdog").rpartition("no protection for")[2].partition("\n")[0]
+
+    client.wait(lambda: client.pain and "motor current" in lacking() and "low charge" not in lacking(), "the battery")
     base.stuck = True
     client.wait(lambda: base.velocity == STILL and client.pain and client.pain.cause == "stall", "a stall")
     base.stuck, base.share = False, 0.25
@@ -101,7 +105,7 @@ def test_another_arm_is_slowed_kept_within_limits_and_halted_when_blocked(nodes,
     command(-0.27, 0.3)
     client.wait(lambda: len(arm.commands) == 3, "a halt")
     assert arm.commands[-1].points.tolist() == [[0.27, 0.3]]
-    assert "hip is blocked" in client.wait(lambda: "blocked" in (log := nodes.output("watchdog")) and log, "pain")
+    assert client.wait(lambda: "hip is blocked" in nodes.output("watchdog"), "the joint to be named")
 
 
 def test_the_learner_explores_another_base_and_gives_way_to_the_user(nodes, connect):

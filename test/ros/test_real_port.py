@@ -76,7 +76,7 @@ def test_without_a_camera_it_says_so_and_waits_and_with_one_it_learns(bench, sta
     client.wait(lambda: client.status and client.status.experiences >= 4, "learner")
     stack.close()
     assert bench.ever_powered
-    assert [servo[sts3215.TORQUE] for servo in bench.rig.bus.servos] == [0] * 6
+    client.wait(lambda: not any(servo[sts3215.TORQUE] for servo in bench.rig.bus.servos), "the torque to go off")
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,10 @@ from anticipatory_learning.storage.journal import Journal
 
 
 def until_idle(client):
-    return client.wait(lambda: client.status and client.status.activity == "idle" and client.status, "learner")
+    status = None
+    while not (status and status.activity == "idle"):
+        status = client.wait(lambda last=status: client.status is not last and client.status, "learner")
+    return status
 
 
 def until_experiences(client, count):
@@ -71,13 +74,18 @@ def test_it_learns_from_nothing_then_predicts_plans_and_delivers(start, connect,
         assert anticipate("goal", "blue", x, y).returncode == 0
         assert client.block_rests_at("blue", x, y)
 
-    feedback = []
-    handle = client.send_goal("blue", 4, 4, feedback.append)
-    client.wait(lambda: feedback, "feedback")
+    assert not client.result(client.send_goal("bleu", 0, 0)).reached
+    feedback, executor = [], stack.nodes()["executor"]
+    os.kill(executor, signal.SIGSTOP)  # or the goal could be reached before it is cancelled
+    try:
+        handle = client.send_goal("blue", 4, 4, feedback.append)
+        client.wait(lambda: feedback, "feedback")
+        handle.cancel_goal_async()
+        outcome = handle.get_result_async()
+        client.wait(outcome.done, "result")
+    finally:
+        os.kill(executor, signal.SIGCONT)
     assert "grip" in feedback[0].remaining
-    handle.cancel_goal_async()
-    outcome = handle.get_result_async()
-    client.wait(outcome.done, "result")
     assert outcome.result().status == GoalStatus.STATUS_CANCELED
 
     handle = client.send_goal("blue", 3, 1)
@@ -165,8 +173,7 @@ def test_the_driver_holds_when_the_watchdog_freezes(start, connect):
     os.kill(watchdog, signal.SIGSTOP)
     try:
         client.wait(lambda: "watchdog is silent" in stack.output, "driver")
-        held = motors_after(client, 0)
-        assert held.output_limit[0] == 0.35
+        held = client.wait(lambda: (motors := motors_after(client, 0)).output_limit[0] == 0.35 and motors, "a hold")
         assert np.allclose(motors_after(client, 1).position, held.position, atol=0.02)
     finally:
         os.kill(watchdog, signal.SIGCONT)
