@@ -16,7 +16,7 @@
   <depend>sensor_msgs</depend>
   <depend>std_msgs</depend>
 
-  <!-- Gymnasium and MuJoCo come from pip: Ubuntu 24.04 packages neither. -->
+  <!-- Gymnasium, MuJoCo and Numba come from pip: Ubuntu 24.04 packages none of them. -->
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
@@ -26,6 +26,7 @@
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-rich</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-serial</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>

@@ -17,10 +17,13 @@ setup(
     install_requires=[
         "gymnasium>=1.0",
         "mujoco>=3.3",
+        "numba>=0.58",
         "numpy>=1.26",
         "opencv-python-headless",
         "pyserial",
         "pyyaml",
         "rich",
+        "scipy",
+        "threadpoolctl",
     ],
 )

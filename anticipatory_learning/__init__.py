@@ -4,8 +4,15 @@ from importlib import import_module
 from typing import Any
 
 # Imported on first use, so that a driver does not pay for OpenCV or Gymnasium.
-_HOMES = {"AnticipateError": "errors", "GridVision": "vision.grid", "RuleLearner": "rules.learner"}
-__all__ = ["AnticipateError", "GridVision", "RuleLearner"]
+_HOMES = {
+    "AnticipateError": "errors",
+    "Brain": "brain.brain",
+    "EvolvingModel": "brain.model",
+    "GridVision": "vision.grid",
+    "Motivation": "acting.motivations",
+    "RuleLearner": "rules.learner",
+}
+__all__ = ["AnticipateError", "Brain", "EvolvingModel", "GridVision", "Motivation", "RuleLearner"]
 
 
 def __getattr__(name: str) -> Any:

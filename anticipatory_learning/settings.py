@@ -8,7 +8,7 @@ from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-from anticipatory_learning.errors import InputError
+from anticipatory_learning.errors import InputError, unknown
 
 T = TypeVar("T")
 S = TypeVar("S", bound="Settings")
@@ -41,6 +41,14 @@ class Settings:
     def pick(cls: type[S], values: Mapping[str, Any]) -> S:
         """Built from those of the values that belong to this class."""
         return cls(**{f.name: values[f.name] for f in fields(cls) if f.name in values})
+
+    @classmethod
+    def named(cls: type[S], values: Mapping[str, Any]) -> S:
+        """Refuses a name that is none of this class's."""
+        known = [described.name for described in fields(cls)]
+        for name in values.keys() - known:
+            raise unknown("setting", name, known)
+        return cls(**values)
 
 
 def user_path(written: str | os.PathLike[str]) -> Path:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from anticipatory_learning.errors import InputError
 from anticipatory_learning.settings import Settings, setting
 
 MOVES = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
@@ -16,3 +17,19 @@ class ExecutorSettings(Settings):
     stride: float = setting(0.3, "From one cell to the next, for a base (m).", 0.1, 10)
     joint_stops: int = setting(5, "How many positions each joint of another arm steps between.", 2, 50)
     use_camera: bool = setting(False, "A base, or another arm, waits for percepts too. An SO-101 always does.")
+
+
+@dataclass(frozen=True)
+class RoamingSettings(Settings):
+    roaming: bool = setting(False, "Run a Create 2 on evolved behaviours and a map, in place of steps on a grid.")
+    motivations: tuple[str, ...] = setting(("roam", "feed", "prod"), "Built-in ones, or your own as module:Class.")
+    hungry_below: float = setting(0.55, "The robot wants to feed below this share of its charge.", 0.05, 0.95)
+    sated_above: float = setting(0.95, "It has fed enough at this share.", 0.1, 1)
+    sees_light: bool = setting(False, "Also sense where image_raw is brightest. It needs a camera that looks ahead.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.hungry_below >= self.sated_above:
+            raise InputError("hungry_below must be less than sated_above.")
+        if not self.motivations:
+            raise InputError("motivations is empty: name at least one, such as roam.")

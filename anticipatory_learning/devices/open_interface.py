@@ -14,6 +14,10 @@ TOP_SPEED = 500  # mm/s
 HEADER = 19
 DOCK, FORCE_FIELD, GREEN, RED = 160, 1, 4, 8
 OLD_DOCK = 240
+BEAMS = frozenset(
+    base | field | sides for base, bit in ((DOCK, 1), (OLD_DOCK, 2)) for field in (0, bit) for sides in (0, 4, 8, 12)
+) - {DOCK, OLD_DOCK}
+"""The infrared characters of a dock."""
 
 
 class Opcode(IntEnum):

@@ -28,3 +28,10 @@ class LearningSettings(Settings):
     )
     goal_patience: float = setting(20.0, "A goal is given up when the robot cannot act for this long (s).", 1, 10**9)
     most_replans: int = setting(10, "A goal is given up after this many surprises.", 0, 1000)
+
+
+@dataclass(frozen=True)
+class MapSettings(Settings):
+    place_size: float = setting(0.3, "The side of one place on the map (m).", 0.2, 2)
+    map_reach: float = setting(6.0, "How far the map goes from where the robot first stood (m).", 1, 20)
+    use_map: bool = setting(True, "Plan routes. If false, the robot has only what it senses now.")

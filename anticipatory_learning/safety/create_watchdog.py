@@ -45,7 +45,7 @@ class CreateWatchdog(BaseWatchdog):
         self._trail = Trail()
         self._retreat: _Retreat | None = None
         self._overcharge: Pain | None = None
-        self._overcharged_at = self._eased_at = self._gripped_at = self._fed_at = -math.inf
+        self._overcharged_at = self._eased_at = self._gripped_at = self._fed_at = self._forages_until = -math.inf
         self._sent_home = self._rescued = False
         self.refusal = ""
         """Why the present command is not followed, where no reflex says so."""
@@ -170,6 +170,10 @@ class CreateWatchdog(BaseWatchdog):
         self._rescued = state.docked and (self._rescued or self._breached(Reflex.GO_CHARGE) is not None)
         if state.battery.supply is not Supply.WAITING:
             self._fed_at = self.time
+        elif self._limits.foraging_time and self.time - self._fed_at > _CONTACT and state.docked:
+            self._fed_at, self._forages_until = self.time, self.time + self._limits.foraging_time
+        if state.battery.supply is Supply.CHARGING or self._forages_until - self.time > self._limits.foraging_time + 1:
+            self._forages_until = -math.inf
 
     def _silence(self) -> Pain | None:
         pain = super()._silence()
@@ -180,7 +184,8 @@ class CreateWatchdog(BaseWatchdog):
         return self.latch or self._trip or self._silence() or (_LIFTED if self.state and self.state.lifted else None)
 
     def _hunger(self, state: BaseState) -> Pain | None:
-        hunger = self._breached(Reflex.GO_CHARGE) if state.battery.supply is not Supply.FULL else None
+        spared = state.battery.supply is Supply.FULL or self.time < self._forages_until
+        hunger = None if spared else self._breached(Reflex.GO_CHARGE)
         if hunger and self.time - self._fed_at > _CONTACT:
             return replace(hunger, explanation=_NO_CONTACT)
         return hunger or (_SENT_HOME if self._sent_home else None)

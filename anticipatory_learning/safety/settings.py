@@ -45,6 +45,12 @@ class BaseLimits(Settings):
     empty_charge: float = setting(0.1, "A base that cannot dock by itself stops at this share of its charge.", 0, 0.9)
     home_charge: float = setting(0.3, "The robot goes to charge at this share.", 0.01, 0.9)
     full_charge: float = setting(0.8, "It carries on at this share.", 0.1, 1)
+    foraging_time: float = setting(
+        0.0,
+        "A hungry robot is let off a dock that gives no current for this long, to do something about it (s).",
+        0,
+        3600,
+    )
     most_charge: float = setting(1.1, "It leaves a charger that has put in this share of its capacity.", 1.01, 2)
     battery_voltages: tuple[float, ...] = setting(
         (), "Where it stops, goes to charge and leaves a charger (V). A Create 2 has 12.5, 13.5 and 18.", 0, 100, 3

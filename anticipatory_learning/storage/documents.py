@@ -29,7 +29,9 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def write_document(path: Path, kind: str, content: Mapping[str, Any], compressed: bool = False) -> None:
-    data = json.dumps({"kind": kind, "format": FORMAT, **content}, indent=None if compressed else 1).encode()
+    """Arrays are written as lists."""
+    whole = {"kind": kind, "format": FORMAT, **content}
+    data = json.dumps(whole, indent=None if compressed else 1, default=lambda array: array.tolist()).encode()
     write_atomically(path, gzip.compress(data, compresslevel=3, mtime=0) if compressed else data)
 
 

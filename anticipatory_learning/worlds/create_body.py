@@ -34,10 +34,13 @@ class Motor:
         self.speed = self.current = self.watts = self._integral = 0.0
         self.temperature = ROOM_TEMPERATURE
         self.jammed = self.burnt = False
+        self.gain = 1.0
+        """The share of the wanted speed that it aims for: less as it weakens."""
         self.drag = 0.0
         """Extra friction (N), as from hair round the axle."""
 
     def turn(self, wanted: float, supply: float, friction: float) -> None:
+        wanted *= self.gain
         error = wanted - self.speed
         self._integral = min(max(self._integral + _INTEGRAL * error * STEP, -supply), supply) if wanted else 0.0
         volts = min(max(_VOLTS_PER_SPEED * wanted + _PROPORTIONAL * error + self._integral, -supply), supply)
@@ -79,6 +82,8 @@ class CreateBody:
         self.floor, self.pose, self.pack = floor, pose, pack
         self.left, self.right = Motor(), Motor()
         self.lifted = self.plugged_in = self.fallen = self.ran_flat = False
+        self.supply = math.inf
+        """The most that a charger can give (A)."""
         self.progress = 0.0
         """Forward speed over the ground (m/s)."""
         self.put(pose)
@@ -91,13 +96,17 @@ class CreateBody:
     def put(self, pose: Pose) -> None:
         floor = self.floor
         self.pose, self.docked, self.beams = pose, floor.docked(pose), floor.beams(pose)
+        self.beacons = floor.beacons(pose)
         self.nearest = nearest = floor.nearest(pose.x, pose.y)
         self.bearing = bearing = pose.bearing(nearest.x, nearest.y)
         pressed = nearest.felt and nearest.gap < _BUMPER_TRAVEL and abs(bearing) < math.pi / 2
         self.bumpers = pressed and bearing > -_BUMPER_MIDDLE, pressed and bearing < _BUMPER_MIDDLE
-        self.cliffs = [floor.over_a_drop(*pose.ahead(_CLIFF_RADIUS, angle)) for angle in _CLIFF_SENSORS]
-        self.hanging = [floor.over_a_drop(*pose.ahead(oi.TRACK / 2, side * math.pi / 2)) for side in (1, -1)]
+        self.cliffs = [self._over_a_drop(_CLIFF_RADIUS, angle) for angle in _CLIFF_SENSORS]
+        self.hanging = [self._over_a_drop(oi.TRACK / 2, side * math.pi / 2) for side in (1, -1)]
         self.fallen |= floor.over_a_drop(pose.x, pose.y)
+
+    def _over_a_drop(self, distance: float, bearing: float) -> bool:
+        return bool(self.floor.drops) and self.floor.over_a_drop(*self.pose.ahead(distance, bearing))
 
     def advance(self, left: float, right: float, other_current: float) -> None:
         """One frame, with these wheel speeds wanted (m/s) and this much else going into the pack (A)."""

@@ -205,4 +205,4 @@ class CreateEmulator:
         if self.charging is Charging.TRICKLE:
             body.pack.share = min(body.pack.share, 1.0)  # the cells recombine so small a current
             return _TRICKLE * body.pack.capacity
-        return _FULL_RATE
+        return min(_FULL_RATE, body.supply - _AWAKE)

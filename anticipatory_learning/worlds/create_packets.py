@@ -13,6 +13,7 @@ _BLANK = dict.fromkeys(oi.FORMATS, 0)
 _OVERCURRENT, _OVERCURRENT_FRAMES = 1.4, 30  # A; a guess, since the specification gives neither
 _UNDERFLOW, _UNDERFLOWS_BELOW = 65529, 0.05
 _LIGHT_REACH, _IN_VIEW = 0.1, 0.6  # m, rad
+_FRAMES_EACH = 3
 
 
 def members(packet: int) -> range:
@@ -26,12 +27,14 @@ class Gauges:
         self._counts = [float(quirks.first_count)] * 2
         self._overloaded = [0, 0]
         self._distance = self._angle = 0.0
+        self._turn = 0
 
     def count(self, *commands: float) -> None:
         """The encoders sense no direction: they count the way that the wheel is commanded."""
         body = self._body
         for side, motor in enumerate((body.left, body.right)):
             rolled = abs(motor.speed) * oi.FRAME_PERIOD / oi.METRES_PER_COUNT
+            rolled *= 1 + self._quirks.wheel_mismatch * (not side)
             self._counts[side] += -rolled if commands[side] < 0 else rolled
             self._overloaded[side] = self._overloaded[side] + 1 if abs(motor.current) > _OVERCURRENT else 0
         self._distance += (body.left.speed + body.right.speed) * 500 * oi.FRAME_PERIOD
@@ -44,13 +47,8 @@ class Gauges:
         values[7] = body.bumpers[1] | body.bumpers[0] << 1 | right_drop << 2 | left_drop << 3
         values[9], values[10], values[11], values[12] = (aloft or cliff for cliff in body.cliffs)
         values[14] = (self._overloaded[0] > _OVERCURRENT_FRAMES) << 4 | (self._overloaded[1] > _OVERCURRENT_FRAMES) << 3
-        if beams := body.beams:
-            values[17] = (
-                oi.OLD_DOCK | (beams & oi.FORCE_FIELD) << 1 | beams & (oi.GREEN | oi.RED)
-                if self._quirks.older_dock
-                else beams
-            )
-            bearing = body.pose.bearing(*body.floor.dock.ahead(oi.RADIUS))
+        if body.beams or body.beacons:
+            values[17], bearing = self._infrared()
             values[52], values[53] = (values[17] * (abs(bearing - side) < _IN_VIEW) for side in (0.3, -0.3))
         for packet, amount, error in ((19, self._distance, -0.1), (20, self._angle, 0.324)):
             values[packet] = int(min(max(amount * (error if self._quirks.old_firmware else 1), -32768), 32767))
@@ -71,3 +69,13 @@ class Gauges:
         values[54], values[55] = round(body.left.current * 1000), round(body.right.current * 1000)
         values[58] = body.progress > 0.04 and abs(body.left.speed - body.right.speed) < body.progress / 2
         return values
+
+    def _infrared(self) -> tuple[int, float]:
+        """A character and its bearing. The receivers hear one sender at a time."""
+        body, senders = self._body, list(self._body.beacons)
+        if beams := body.beams:
+            older = oi.OLD_DOCK | (beams & oi.FORCE_FIELD) << 1 | beams & (oi.GREEN | oi.RED)
+            bearing = body.pose.bearing(*body.floor.dock.ahead(oi.RADIUS))
+            senders.append((older if self._quirks.older_dock else beams, bearing))
+        self._turn += 1
+        return senders[self._turn // _FRAMES_EACH % len(senders)]

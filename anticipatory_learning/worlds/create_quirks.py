@@ -19,3 +19,5 @@ class Quirks:
     charger_faulty: bool = False
     acceleration: float = math.inf
     first_count: int = 0
+    wheel_mismatch: float = 0.0
+    """The share by which the left encoder counts more for a metre than the right."""

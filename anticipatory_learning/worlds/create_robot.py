@@ -22,12 +22,14 @@ class CreateRobot:
         pack: Pack | None = None,
         quirks: Quirks | None = None,
         seed: int = 0,
+        body: CreateBody | None = None,
+        limits: BaseLimits | None = None,
     ) -> None:
-        self.body = CreateBody(floor or Floor(), pose, pack or Pack())
+        self.body = body or CreateBody(floor or Floor(), pose, pack or Pack())
         self.emulator = emulator = CreateEmulator(self.body, quirks, seed)
         self.wire = Wire(emulator, emulator.pulse, seed)
         self.driver = Base(self.wire, lambda: emulator.time, LinkSettings().watchdog_timeout)
-        self.watchdog = CreateWatchdog(SafetySettings(), BaseLimits(), lambda: emulator.time)
+        self.watchdog = CreateWatchdog(SafetySettings(), limits or BaseLimits(), lambda: emulator.time)
         self.pain = self.watchdog.pain
 
     def tick(self, command: Velocity | None = None) -> Pain:

@@ -1,4 +1,4 @@
-"""A room for a Create 2: walls, posts, stairs and a dock."""
+"""A room for a Create 2: walls, posts, partitions, stairs and a dock."""
 
 import math
 from typing import NamedTuple
@@ -7,6 +7,7 @@ from anticipatory_learning.devices import open_interface as oi
 
 _CONTACTS, _ASKEW = 0.03, 0.35  # m and rad within which the robot touches the dock's contacts
 _BEAM_REACH, _BEAM_WIDTH, _BEAM_OVERLAP, _FIELD_REACH = 2.0, 0.5, 0.03, 0.4
+_BEACON_REACH = 1.0
 
 
 class Pose(NamedTuple):
@@ -32,6 +33,25 @@ class Post(NamedTuple):
     y: float
     radius: float
     felt: bool = True
+    beacon: int = 0
+    """The infrared character that it sends all round, if any."""
+
+
+class Partition(NamedTuple):
+    """A thin wall between two points, which also hides infrared."""
+
+    start: complex
+    end: complex
+
+    def nearest(self, place: complex) -> complex:
+        along = ((place - self.start) / (self.end - self.start)).real
+        return self.start + min(max(along, 0), 1) * (self.end - self.start)
+
+    def hides(self, one: complex, other: complex) -> bool:
+        one, other = ((place - self.start) / (self.end - self.start) for place in (one, other))
+        return (
+            one.imag * other.imag < 0 <= (one.real * other.imag - other.real * one.imag) / (other.imag - one.imag) <= 1
+        )
 
 
 class Drop(NamedTuple):
@@ -60,6 +80,7 @@ class Floor(NamedTuple):
     """N for each wheel; a carpet has 3."""
     traction: float = 20.0
     """N at which a wheel slips; a smooth floor has 7."""
+    partitions: tuple[Partition, ...] = ()
 
     def over_a_drop(self, x: float, y: float) -> bool:
         return any(west <= x <= east and south <= y <= north for west, south, east, north in self.drops)
@@ -71,6 +92,10 @@ class Floor(NamedTuple):
         for post in self.posts:
             if (away := math.hypot(post.x - x, post.y - y) - post.radius) < distance:
                 distance, best, felt = away, (away, post.x, post.y), post.felt
+        for partition in self.partitions:
+            point = partition.nearest(complex(x, y))
+            if (away := abs(point - complex(x, y))) < distance:
+                distance, best, felt = away, (away, point.real, point.imag), True
         return Nearest(distance - oi.RADIUS, best[1], best[2], felt)
 
     def docked(self, pose: Pose) -> bool:
@@ -86,4 +111,15 @@ class Floor(NamedTuple):
         bits = oi.FORCE_FIELD * (distance < _FIELD_REACH)
         if distance < _BEAM_REACH and abs(side) < _BEAM_WIDTH:
             bits |= oi.GREEN * (side < _BEAM_OVERLAP) | oi.RED * (side > -_BEAM_OVERLAP)
-        return bits and oi.DOCK | bits
+        return oi.DOCK | bits if bits and self._in_sight(pose, source.x, source.y) else 0
+
+    def beacons(self, pose: Pose) -> list[tuple[int, float]]:
+        """The character and the bearing of each that can be heard there."""
+        return [
+            (beacon, pose.bearing(x, y))
+            for x, y, _, _, beacon in self.posts
+            if beacon and math.hypot(x - pose.x, y - pose.y) < _BEACON_REACH and self._in_sight(pose, x, y)
+        ]
+
+    def _in_sight(self, pose: Pose, x: float, y: float) -> bool:
+        return not any(partition.hides(complex(pose.x, pose.y), complex(x, y)) for partition in self.partitions)

@@ -1,0 +1,95 @@
+"""The execution time scale: runs the behaviour of the most urgent motivation, whatever deliberation is doing."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from anticipatory_learning.acting.motivations import Condition, Motivation, motivations_of
+from anticipatory_learning.acting.roaming_body import ACTIONS, RoamingBody
+from anticipatory_learning.acting.settings import RoamingSettings
+from anticipatory_learning.brain.compiled import Array
+from anticipatory_learning.brain.controller import Habit
+from anticipatory_learning.brain.repertoire import Repertoire
+from anticipatory_learning.devices.base_state import Velocity
+from anticipatory_learning.errors import InputError, unknown
+from anticipatory_learning.sample import Sample, senses_of
+
+_BORED_AFTER, _CONTENT = 10, 0.15  # steps; satisfaction
+_HURT = 8  # steps that full pain counts as
+_WHIM = 3  # the most steps for which a random action lasts
+_ERRANDS, _RESTLESS = 0.04, 0.2  # the share of random actions that dock or undock, which takes long; when bored
+
+
+class Behaving:
+    """Call `tick` once in each control period. `record` is given each sample."""
+
+    def __init__(
+        self, body: RoamingBody, settings: RoamingSettings, record: Callable[[Sample], None], seed: int
+    ) -> None:
+        self.body, self._settings, self._record = body, settings, record
+        self._random, self._names = np.random.default_rng(seed), senses_of(settings.sees_light)
+        self._motivations = motivations_of(settings)
+        self.repertoire = Repertoire()
+        self.motivation = next(iter(self._motivations.values()))
+        self.hungry = False
+        self._forced: Motivation | None = None
+        self._whim: Array | None = None
+        self._whim_left, self._dull = 0, 0.0
+
+    @property
+    def habit(self) -> Habit:
+        return self.repertoire.habits.get(self.motivation.name, Habit())
+
+    def motivate(self, name: str) -> None:
+        """Makes one rule until the next call. With no name, the most urgent does."""
+        if name and name not in self._motivations:
+            raise unknown("motivation", name, self._motivations)
+        self._forced = self._motivations.get(name)
+
+    def tick(self) -> Velocity:
+        body = self.body
+        if sample := body.sample():
+            self._conclude(sample)
+        if body.between_actions:
+            self._choose()
+        controller = self.habit.controller
+        if self._whim is None and controller:
+            return body.act(controller.act(np.array(body.external)).tolist())
+        return body.act((0, 0, body.senses.state.docked) if self._whim is None else self._whim.tolist())
+
+    def _conclude(self, sample: Sample) -> None:
+        motivation = self.motivation
+        satisfaction = _asked(motivation, lambda: motivation.satisfaction(dict(zip(self._names, sample.after))))
+        if sample.own:
+            self._dull += _HURT * sample.pain + 1 if satisfaction < _CONTENT or sample.pain else -min(self._dull, 1)
+        about = {"motivation": motivation.name, "wanted": self.body.senses.wanted, "satisfaction": satisfaction}
+        self._record(sample._replace(explored=self._whim is not None, **about))  # type: ignore[arg-type]
+
+    def _choose(self) -> None:
+        senses, settings, random = self.body.senses, self._settings, self._random
+        charge = senses.state.battery.share
+        self.hungry = charge < (settings.sated_above if self.hungry else settings.hungry_below)
+        due = tuple(thing for thing, age in senses.ages.items() if age > self.repertoire.due_after.get(thing, math.inf))
+        condition = Condition(dict(zip(self._names, self.body.perception)), senses.time, charge, self.hungry, due)
+        urgent = max(self._motivations.values(), key=lambda one: _asked(one, lambda: one.urgency(condition)))
+        self.motivation = self._forced or urgent
+        if senses.wanted != self.motivation.wanted:
+            senses.wanted = self.motivation.wanted
+            senses.head_for(None)
+        self._whim_left -= 1
+        bored, exploration = self._dull >= _BORED_AFTER, self.habit.exploration
+        if self._whim_left <= 0:
+            self._whim = None
+            if bored or random.random() < exploration / (2 - exploration):  # a whim lasts two steps on average
+                self._whim, self._whim_left, self._dull = ACTIONS.at_random(random), int(random.integers(_WHIM)) + 1, 0
+                self._whim[2] = senses.state.docked != (random.random() < (_RESTLESS if bored else _ERRANDS))
+
+
+def _asked(motivation: Motivation, question: Callable[[], float]) -> float:
+    try:
+        if math.isfinite(answer := float(question())):
+            return answer
+        raise ValueError(f"it gave {answer}")
+    except Exception as error:  # it may be the user's code
+        raise InputError(f"The motivation {motivation.name} has failed ({error!r}): correct it.") from error

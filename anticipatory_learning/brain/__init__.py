@@ -1,0 +1,1 @@
+"""The Multilevel Darwinist Brain: evolving models, their memories, and behaviours."""

@@ -1,0 +1,52 @@
+"""A roaming robot's deliberation: it follows the samples as fast as it can, and offers a repertoire."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from anticipatory_learning.acting.roaming_body import ACTIONS
+from anticipatory_learning.acting.roaming_senses import MOST_THINGS, realised
+from anticipatory_learning.brain.mind import Mind, Pairs
+from anticipatory_learning.brain.repertoire import Repertoire
+from anticipatory_learning.brain.settings import BrainSettings
+from anticipatory_learning.brain.yields import Yields
+from anticipatory_learning.sample import INTERNAL, Sample, senses_of
+
+
+class Deliberation:
+    def __init__(self, settings: BrainSettings, sees_light: bool) -> None:
+        self.senses = senses_of(sees_light)
+        external = self.senses[: -len(INTERNAL)]
+        bounds = np.array([(-1.0, 1.0)] * len(external)).T
+        self.mind = Mind(bounds, len(INTERNAL), ACTIONS, settings, lasting=False, realise=realised)
+        self._yields = Yields(MOST_THINGS, settings.seed)
+        self._unconsidered: dict[str, None] = {}
+
+    @property
+    def repertoire(self) -> Repertoire:
+        return Repertoire({name: self.mind.habit(name) for name in self.mind.drives}, self._yields.due_after)
+
+    def learn(self, samples: Sequence[Sample]) -> None:
+        for sample in samples:
+            if sample.hungry_on_dock:
+                self._yields.note(dict(zip(sample.things, sample.ages)), sample.after[self.senses.index("feeding")])
+        for motivation, run in groupby((sample for sample in samples if sample.own), lambda sample: sample.motivation):
+            rows = [((*s.before, 0), s.action, (*s.after, s.pain), s.satisfaction, s.explored) for s in run]
+            self.mind.remember(motivation, Pairs(*map(np.array, zip(*rows))))
+            self._unconsidered[motivation] = None
+
+    def think(self) -> None:
+        """A few generations of the models and of the behaviours that have had news."""
+        for motivation in self._unconsidered:
+            self.mind.evolve_models(motivation)
+            self.mind.evolve_behaviour(motivation)
+        self._unconsidered = {}
+
+    def state(self) -> dict[str, Any]:
+        return {"mind": self.mind.state(), "yields": self._yields.state()}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.mind.restore(state["mind"])
+        self._yields.restore(state["yields"])

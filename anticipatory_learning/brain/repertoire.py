@@ -1,0 +1,13 @@
+"""What deliberation hands over to the executor."""
+
+from dataclasses import dataclass, field
+
+from anticipatory_learning.brain.controller import Habit
+
+
+@dataclass(frozen=True)
+class Repertoire:
+    habits: dict[str, Habit] = field(default_factory=dict)
+    """By motivation."""
+    due_after: dict[int, float] = field(default_factory=dict)
+    """For each beacon that is worth touching before a meal, how long a touch is good for (s)."""
