@@ -63,10 +63,6 @@ class Life(NamedTuple):
     latched: bool
 
 
-def weaken_a_wheel(arena):
-    arena.bodies[0].left.gain = 0.7
-
-
 def live(make, seed, world=None, cycles=math.inf, seconds=math.inf, change=None, change_at=math.inf, skip=0.0):
     """`make` gives a creature with a `tick`. Nothing before `skip` is counted, and a dead robot's time runs on."""
     arena = Arena(ArenaSettings(seed=seed, **(world or {})))

@@ -2,8 +2,8 @@
 
 from dataclasses import fields
 
+from anticipatory_learning.ros.blueprint import Arguments
 from anticipatory_learning.ros.parameters import NODE_SETTINGS
-from anticipatory_learning.ros.stacks import Arguments
 
 INTRODUCTION = """# Arguments and parameters
 
@@ -12,8 +12,8 @@ read once, at start. A run remembers its last file's values, and a new file repl
 
 - A number may be written as `0.5`, `.5`, `5e-1`, `"0.5"` or `0,5`, and a whole number as `600`, `600.0` or `6e2`.
   `1,000` is refused as ambiguous.
-- Parameters of the table, of motion, of the body, of the watchdog's limits, `stamped_cmd_vel` and `camera_timeout`
-  hold for every node that has them, whichever one they stand under.
+- Parameters of the table, of motion, of the body, of the watchdog's limits, of roaming, `stamped_cmd_vel` and
+  `camera_timeout` hold for every node that has them, whichever one they stand under.
 - A section such as `/left/arm_driver` holds only in that namespace. A relative `calibration` is found beside the file.
 - With `sim:=true` the simulator supplies `port`, `confirmed`, `joint_directions` and, unless it is `hard`,
   all about the camera.

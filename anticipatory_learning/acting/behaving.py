@@ -13,12 +13,13 @@ from anticipatory_learning.brain.controller import Habit
 from anticipatory_learning.brain.repertoire import Repertoire
 from anticipatory_learning.devices.base_state import Velocity
 from anticipatory_learning.errors import InputError, unknown
-from anticipatory_learning.sample import Sample, senses_of
+from anticipatory_learning.sample import DOCK, Sample, senses_of
 
 _BORED_AFTER, _CONTENT = 10, 0.15  # steps; satisfaction
 _HURT = 8  # steps that full pain counts as
-_WHIM = 3  # the most steps for which a random action lasts
-_ERRANDS, _RESTLESS = 0.04, 0.2  # the share of random actions that dock or undock, which takes long; when bored
+_WHIM, _LONG_WHIM = 3, 8  # the most steps for which a random action lasts; when bored
+_NOVEL, _CURIOUS = 2, 0.05  # dockings; the chance of trying one in each step in the beams, until then
+_ERRANDS, _RESTLESS = 0.02, 0.1  # the share of random actions that dock or undock, which takes long; when bored
 
 
 class Behaving:
@@ -70,6 +71,8 @@ class Behaving:
         senses, settings, random = self.body.senses, self._settings, self._random
         charge = senses.state.battery.share
         self.hungry = charge < (settings.sated_above if self.hungry else settings.hungry_below)
+        for thing in self.repertoire.due_after:  # it may know of them from before a restart
+            senses.touched_at.setdefault(thing, -math.inf)
         due = tuple(thing for thing, age in senses.ages.items() if age > self.repertoire.due_after.get(thing, math.inf))
         condition = Condition(dict(zip(self._names, self.body.perception)), senses.time, charge, self.hungry, due)
         urgent = max(self._motivations.values(), key=lambda one: _asked(one, lambda: one.urgency(condition)))
@@ -81,9 +84,17 @@ class Behaving:
         bored, exploration = self._dull >= _BORED_AFTER, self.habit.exploration
         if self._whim_left <= 0:
             self._whim = None
-            if bored or random.random() < exploration / (2 - exploration):  # a whim lasts two steps on average
-                self._whim, self._whim_left, self._dull = ACTIONS.at_random(random), int(random.integers(_WHIM)) + 1, 0
-                self._whim[2] = senses.state.docked != (random.random() < (_RESTLESS if bored else _ERRANDS))
+            curious = self.repertoire.dockings < _NOVEL and senses.hears(DOCK) and random.random() < _CURIOUS
+            if (
+                curious or bored or random.random() < exploration / (2 - exploration)
+            ):  # a whim lasts two steps on average
+                self._whim, self._whim_left, self._dull = (
+                    ACTIONS.at_random(random),
+                    int(random.integers(_LONG_WHIM if bored else _WHIM)) + 1,
+                    0,
+                )
+                errand = curious or random.random() < (_RESTLESS if bored else _ERRANDS)
+                self._whim[2] = senses.state.docked != errand
 
 
 def _asked(motivation: Motivation, question: Callable[[], float]) -> float:

@@ -33,3 +33,9 @@ class RoamingSettings(Settings):
             raise InputError("hungry_below must be less than sated_above.")
         if not self.motivations:
             raise InputError("motivations is empty: name at least one, such as roam.")
+
+
+@dataclass(frozen=True)
+class WhimSettings(Settings):
+    seed: int = setting(0, "Seeds a roaming robot's random actions.", 0, 2**53)
+    odom_frame: str = setting("odom", "The frame of the odometry.")

@@ -96,7 +96,7 @@ class Brain:
     @property
     def reflex(self) -> bool:
         """Whether the present motivation's behaviour has become one."""
-        return bool(self.mind.habit(self.motivation).reflex)
+        return self.mind.habit(self.motivation).reflex
 
     def save(self, path: str | PathLike[str]) -> None:
         """Replaces the file atomically. Feelings are code, so `motivate` must be given them again."""
@@ -116,7 +116,7 @@ class Brain:
 
     @property
     def _discrete(self) -> bool:
-        return self._actions.discrete.tolist() == [True]
+        return bool(self._actions.discrete.tolist() == [True])
 
     def _weighed(self, now: Array, choices: Array, hopeful: bool) -> Array:
         imagination, horizon = self.mind.imagination(self.motivation), self.mind.settings.horizon

@@ -22,19 +22,28 @@ class Deliberation:
         bounds = np.array([(-1.0, 1.0)] * len(external)).T
         self.mind = Mind(bounds, len(INTERNAL), ACTIONS, settings, lasting=False, realise=realised)
         self._yields = Yields(MOST_THINGS, settings.seed)
+        self._dockings = 0
         self._unconsidered: dict[str, None] = {}
 
     @property
     def repertoire(self) -> Repertoire:
-        return Repertoire({name: self.mind.habit(name) for name in self.mind.drives}, self._yields.due_after)
+        return Repertoire(
+            {name: self.mind.habit(name) for name in self.mind.drives}, self._yields.due_after, self._dockings
+        )
 
     def learn(self, samples: Sequence[Sample]) -> None:
+        docked = self.senses.index("docked")
         for sample in samples:
+            self._dockings += sample.own and sample.after[docked] > sample.before[docked]
             if sample.hungry_on_dock:
                 self._yields.note(dict(zip(sample.things, sample.ages)), sample.after[self.senses.index("feeding")])
-        for motivation, run in groupby((sample for sample in samples if sample.own), lambda sample: sample.motivation):
-            rows = [((*s.before, 0), s.action, (*s.after, s.pain), s.satisfaction, s.explored) for s in run]
-            self.mind.remember(motivation, Pairs(*map(np.array, zip(*rows))))
+        for motivation, run in groupby(samples, lambda sample: sample.motivation):
+            rows = [((*s.before, 0), s.action, (*s.after, s.pain), s.satisfaction, s.explored, s.own) for s in run]
+            *columns, own = map(np.array, zip(*rows))
+            if not own.all():  # how a perception feels can be learned whoever brought it about
+                self.mind.appraise(motivation, columns[2][~own], columns[3][~own])
+            if own.any():
+                self.mind.remember(motivation, Pairs(*(column[own] for column in columns)))
             self._unconsidered[motivation] = None
 
     def think(self) -> None:
@@ -45,8 +54,9 @@ class Deliberation:
         self._unconsidered = {}
 
     def state(self) -> dict[str, Any]:
-        return {"mind": self.mind.state(), "yields": self._yields.state()}
+        return {"mind": self.mind.state(), "yields": self._yields.state(), "dockings": self._dockings}
 
     def restore(self, state: dict[str, Any]) -> None:
         self.mind.restore(state["mind"])
         self._yields.restore(state["yields"])
+        self._dockings = int(state["dockings"])

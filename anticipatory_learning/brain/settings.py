@@ -31,9 +31,9 @@ class ModelSettings(Settings):
 @dataclass(frozen=True)
 class BrainSettings(ModelSettings):
     behaviour_population: int = setting(48, "How many controllers compete for each motivation.", 8, 4096)
-    behaviour_generations: int = setting(8, "How many generations they evolve for in one round of thought.", 1, 1000)
+    behaviour_generations: int = setting(6, "How many generations they evolve for in one round of thought.", 1, 1000)
     behaviour_neurons: int = setting(8, "The hidden neurons of a controller.", 1, 256)
-    horizon: int = setting(4, "For how many steps a controller is tried on the models.", 1, 100)
+    horizon: int = setting(6, "For how many steps a controller is tried on the models.", 1, 100)
     pain_weight: float = setting(13.0, "How much satisfaction full pain takes away.", 0, 1000)
 
 

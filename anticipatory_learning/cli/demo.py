@@ -14,7 +14,7 @@ _LINE_EVERY = 20  # actions, where the output is no terminal
 def demo(options: Namespace) -> int:
     console = Console(markup=False, highlight=False, soft_wrap=True)
     with trial(options.seed, options.actions, {}) as run:
-        console.print(f"Started {', '.join(run.running.processes)}.")
+        console.print(f"Started {', '.join(program.executable for program in run.running.stack.programs)}.")
         console.print(f"Run directory: {run.running.stack.run.path}")
         with console.status("Waking up") as live:
             printed = -_LINE_EVERY

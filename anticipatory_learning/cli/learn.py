@@ -4,8 +4,10 @@ import ast
 import math
 from argparse import Namespace
 from contextlib import closing, suppress
+from importlib import import_module
 from typing import Any
 
+from gymnasium import spaces
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
@@ -23,7 +25,12 @@ def learn(options: Namespace) -> int:
     if options.steps < 0 or options.seed < 0:
         raise InputError("--steps and --seed must not be negative.")
     console = Console(markup=False, highlight=False, soft_wrap=True)
-    with closing(make_world(options.world, **dict(map(_option, options.options)))) as world:
+    given = dict(map(_option, options.options))
+    if options.world == "ecosystem":
+        return int(_brain().live_in_the_ecosystem(options, given))
+    with closing(make_world(options.world, **given)) as world:
+        if isinstance(world.observation_space, spaces.Box):
+            return int(_brain().learn_rewards(world, options))
         learner = _learner(world, options)
         steps = live(learner, world, world.reset(seed=options.seed)[0], options.pain_below)
         columns = BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}")
@@ -43,6 +50,11 @@ def learn(options: Namespace) -> int:
     ending = "Nothing reachable is left to try." if learner.finished else "There is more to try: raise --steps."
     console.print(f"{learner.steps} steps, {_summary(learner)}. {ending}")
     return 0
+
+
+def _brain() -> Any:
+    """Imported only now, since it takes a second."""
+    return import_module("anticipatory_learning.cli.learn_brain")
 
 
 def _option(written: str) -> tuple[str, Any]:

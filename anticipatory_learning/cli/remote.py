@@ -1,4 +1,4 @@
-"""`anticipate goal`, `stop`, `resume`, `dock`, `undock` and `status`: commands to a running stack."""
+"""`anticipate goal`, `stop`, `resume`, `dock`, `undock`, `motivate` and `status`: commands to a running stack."""
 
 import contextlib
 import math
@@ -8,7 +8,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from typing import Any
 
-from anticipatory_robot import msg
+from anticipatory_robot import msg, srv
 
 from anticipatory_learning.devices import so101
 from anticipatory_learning.ros import base_messages, messages
@@ -16,6 +16,7 @@ from anticipatory_learning.ros.client import NoAnswer, StackClient
 from anticipatory_learning.ros.node import LATCHED, NEWEST
 from anticipatory_learning.views.grid_text import grid_text
 
+_MOST_PARTS = 5  # those of the eye-hand stack
 _DISCOVERY, _STRAGGLERS = 2.0, 3.5  # s to wait for the other nodes to be found, and to answer
 
 
@@ -54,6 +55,12 @@ def undock(options: Namespace) -> int:
     return _tell_watchdog(options, "undock")
 
 
+def motivate(options: Namespace) -> int:
+    with StackClient(options.namespace, options.network) as client:
+        response = client.call(srv.Motivate, "executor/motivate", name=options.name)
+    return _conclude(response.success, response.message)
+
+
 def _tell_watchdog(options: Namespace, order: str) -> int:
     with StackClient(options.namespace, options.network) as client:
         response = client.tell_watchdog(order)
@@ -82,7 +89,7 @@ def status(options: Namespace) -> int:
 
         def complete() -> bool:
             heard = [message for _, message in news().values()]
-            return all(heard) and (len(heard) == len(_PARTS) or time.monotonic() > discovered)
+            return all(heard) and (len(heard) == _MOST_PARTS or time.monotonic() > discovered)
 
         with contextlib.suppress(NoAnswer):
             client.wait(complete, "every node", _STRAGGLERS)
@@ -127,6 +134,22 @@ def _arm(message: Any) -> str:
     return "\n".join(lines)
 
 
+def _sample(sample: Any) -> str:
+    doing = "waiting or docking" if not sample.own else "trying something" if sample.explored else "behaving"
+    return f"{sample.number} samples; {sample.motivation} rules, {doing}, satisfaction {sample.satisfaction:.2f}"
+
+
+def _brain(brain: Any) -> str:
+    lines = [f"{brain.samples} samples learned"]
+    for name, context, error in zip(("world", "internal"), brain.contexts, brain.errors):
+        lines.append(f"{name} model: error {error:.2f}, in context {context}")
+    for one in brain.behaviours:
+        stage = "a reflex" if one.reflex else f"evolving, with {one.exploration:.0%} random actions"
+        lines.append(f"{one.motivation}: {stage}")
+    lines += [f"beacon {thing}: worth touching, for {age:.0f} s" for thing, age in zip(brain.things, brain.due_after)]
+    return "\n".join(lines)
+
+
 def _grid(percept: Any) -> str:
     return grid_text(percept.cells, percept.columns, percept.colours)
 
@@ -134,6 +157,8 @@ def _grid(percept: Any) -> str:
 _PARTS = (
     ("Executor", _situation, msg.Situation, "situation", LATCHED),
     ("Learner", describe_status, msg.LearnerStatus, "learner_status", LATCHED),
+    ("Roaming", _sample, msg.Sample, "sample", NEWEST),
+    ("Brain", _brain, msg.Repertoire, "repertoire", LATCHED),
     ("Arm", _arm, msg.MotorState, "motor_state", NEWEST),
     ("Base", _base, msg.BaseState, "base_state", NEWEST),
     ("Camera", _grid, msg.Percept, "percept", NEWEST),

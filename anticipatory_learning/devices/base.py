@@ -213,6 +213,8 @@ class Base:
         """A second Seek Dock would pause the first, so any search is ended before one begins."""
         if earlier is not _Intent.SEEK or self._standing_for > _GAVE_UP:
             self._standing_for = 0
+            self._senses.left.hand_over()
+            self._senses.right.hand_over()
             self._line.write(oi.HALT + bytes([Opcode.SEEK_DOCK]))
 
     def _go_passive(self, earlier: _Intent | None) -> None:

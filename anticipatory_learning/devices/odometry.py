@@ -50,5 +50,9 @@ class Wheel:
         self.travel += counts * METRES_PER_COUNT
         return counts * METRES_PER_COUNT
 
+    def hand_over(self) -> None:
+        """The robot commands it now, so that it may be turned the other way at once."""
+        self._direction = 0
+
     def lose_count(self) -> None:
         self._encoder = None

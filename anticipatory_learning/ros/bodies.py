@@ -51,7 +51,7 @@ class Bodies:
             body = node.settings(BodySettings)
             joints = JointBody(partial(self._move, body.joint_names), body, motion.joint_speed, settings)
             return joints, lambda state: joints.sense(clock.now, dict(zip(state.name, state.position)))
-        base = BaseBody(self._drive, table, settings)
+        base = BaseBody(self.drive, table, settings)
         if kind == "create2":
             return base, lambda state: base.sense(base_messages.base_of(state)._replace(running_time=clock.now))
         return base, lambda odom: base.sense(base_messages.odometry_state(odom, clock.now, None, STILL))
@@ -66,7 +66,7 @@ class Bodies:
         self._trajectories.publish(messages.trajectory_message(trajectory, header, names))
         return self._last_command
 
-    def _drive(self, velocity: Velocity) -> None:
+    def drive(self, velocity: Velocity) -> None:
         self._unechoed.append(velocity)
         header = Header(stamp=messages.stamp_of(self.now), frame_id=self._node.base_frame) if self._stamped else None
         self._twists.publish(base_messages.twist_message(velocity, header))

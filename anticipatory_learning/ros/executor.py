@@ -16,7 +16,7 @@ from anticipatory_learning.errors import InputError
 from anticipatory_learning.percept import Experience, Percept
 from anticipatory_learning.ros import messages
 from anticipatory_learning.ros.bodies import Bodies
-from anticipatory_learning.ros.node import LATCHED, LATCHED_STREAM, NEWEST, StackNode, run_node
+from anticipatory_learning.ros.node import LATCHED, LATCHED_STREAM, NEWEST, StackNode, is_roaming, run_node
 from anticipatory_learning.ros.telemetry import Telemetry
 from anticipatory_learning.storage.journal import Journal
 from anticipatory_learning.vision.settings import CameraSettings
@@ -120,8 +120,16 @@ class ExecutorNode(StackNode):
             self._core.see(None)
 
 
+def _node() -> StackNode:
+    if not is_roaming("executor"):
+        return ExecutorNode()
+    from anticipatory_learning.ros.roaming_executor import RoamingExecutorNode
+
+    return RoamingExecutorNode()
+
+
 def main() -> int:
-    return run_node(ExecutorNode)
+    return run_node(_node)
 
 
 if __name__ == "__main__":

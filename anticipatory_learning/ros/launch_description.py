@@ -8,7 +8,7 @@ from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutd
 from launch_ros.actions import Node
 
 from anticipatory_learning.errors import unknown
-from anticipatory_learning.ros.stacks import ARGUMENTS, Stack, prepare
+from anticipatory_learning.ros.stacks import ARGUMENTS, RESPAWN_DELAY, Stack, prepare
 from launch import LaunchDescription
 
 _running: list[Stack] = []  # keeps each run directory's lock for as long as the launch lasts
@@ -39,6 +39,8 @@ def _nodes(context: Any, name: str) -> list[Any]:
             additional_env=stack.environment,
             output="screen",
             sigterm_timeout=str(stack.exit_patience),
+            respawn=program.respawned,
+            respawn_delay=RESPAWN_DELAY,
             on_exit=_shut_down if program.essential else None,
         )
         for program in stack.programs

@@ -9,7 +9,7 @@ from typing import IO
 
 from anticipatory_learning.errors import AnticipateError
 from anticipatory_learning.ros.isolation import PACKAGE
-from anticipatory_learning.ros.stacks import Stack
+from anticipatory_learning.ros.stacks import RESPAWN_DELAY, Program, Stack
 
 
 class NodeEnded(AnticipateError):
@@ -21,36 +21,49 @@ class RunningStack:
 
     def __init__(self, stack: Stack, output: IO[str] | None = None) -> None:
         self.stack, self._output = stack, output
-        self.processes: dict[str, subprocess.Popen[bytes]] = {}
+        self.processes: list[subprocess.Popen[bytes]] = []
+        self._ended_at: dict[int, float] = {}
 
     def __enter__(self) -> "RunningStack":
-        environment = (
-            {"RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] [{name}] {message}"} | os.environ | self.stack.environment
-        )
-        for program in self.stack.programs:
-            own = program.package == PACKAGE
-            command = [sys.executable, "-m", f"{__package__}.{program.executable}"] if own else [program.executable]
-            self.processes[program.executable] = subprocess.Popen(
-                [*command, *program.arguments],
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=self._output,
-                stderr=self._output,
-                # Ctrl-C while a node is still importing would print a traceback.
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN),
-            )
+        self.processes = [self._start(program) for program in self.stack.programs]
         return self
 
     def check(self) -> None:
-        for program in self.stack.programs:
-            if program.essential and (status := self.processes[program.executable].poll()) is not None:
+        for index, program in enumerate(self.stack.programs):
+            if (status := self.processes[index].poll()) is None:
+                continue
+            if program.essential:
                 raise NodeEnded(f"{program.executable} has ended with status {status}, so the stack was stopped.")
+            now = time.monotonic()
+            if program.respawned and now - self._ended_at.setdefault(index, now) > RESPAWN_DELAY:
+                print(
+                    f"{program.executable} ended with status {status}, and is started again.",
+                    file=self._output or sys.stderr,
+                    flush=True,
+                )
+                self.processes[index] = self._start(program)
+                del self._ended_at[index]
+
+    def _start(self, program: Program) -> "subprocess.Popen[bytes]":
+        own = program.package == PACKAGE
+        command = [sys.executable, "-m", f"{__package__}.{program.executable}"] if own else [program.executable]
+        return subprocess.Popen(
+            [*command, *program.arguments],
+            env={"RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] [{name}] {message}"}
+            | os.environ
+            | self.stack.environment,
+            stdin=subprocess.DEVNULL,
+            stdout=self._output,
+            stderr=self._output,
+            # Ctrl-C while a node is still importing would print a traceback.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN),
+        )
 
     def __exit__(self, *_: object) -> None:
-        for process in self.processes.values():
+        for process in self.processes:
             process.terminate()
         deadline = time.monotonic() + self.stack.exit_patience
-        for process in self.processes.values():
+        for process in self.processes:
             while process.poll() is None:
                 try:
                     process.wait(max(deadline - time.monotonic(), 0))

@@ -79,6 +79,16 @@ class StackNode(Node):
         """Runs however the node ends."""
 
 
+def is_roaming(name: str) -> bool:
+    """Which kind of node to be must be known before it is made, so a stand-in reads the parameter."""
+    stand_in = Node(
+        name, automatically_declare_parameters_from_overrides=True, start_parameter_services=False, enable_rosout=False
+    )
+    given = {key: parameter.value for key, parameter in stand_in.get_parameters_by_prefix("").items()}
+    stand_in.destroy_node()
+    return bool(for_node(name, {name: given})["roaming"])
+
+
 def interrupted_again() -> bool:
     """Whether Ctrl-C has been pressed since the node was told to end."""
     return any(number == signal.SIGINT and at - _signals[0][1] > _DOUBLE_DELIVERY for number, at in _signals)

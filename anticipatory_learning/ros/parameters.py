@@ -7,7 +7,8 @@ from typing import Any
 
 import yaml
 
-from anticipatory_learning.acting.settings import ExecutorSettings
+from anticipatory_learning.acting.settings import ExecutorSettings, RoamingSettings, WhimSettings
+from anticipatory_learning.brain.settings import DeliberationSettings
 from anticipatory_learning.devices.settings import (
     ArmSettings,
     BaseSettings,
@@ -16,12 +17,13 @@ from anticipatory_learning.devices.settings import (
     VelocitySettings,
 )
 from anticipatory_learning.errors import InputError, unknown
-from anticipatory_learning.rules.settings import LearningSettings, RuleSettings
+from anticipatory_learning.rules.settings import LearningSettings, MapSettings, RuleSettings
 from anticipatory_learning.safety.settings import BaseLimits, BodySettings, LatchSettings, SafetySettings
 from anticipatory_learning.settings import Settings, convert, setting, user_path
 from anticipatory_learning.storage.run_directory import RunSettings
 from anticipatory_learning.table import Table
 from anticipatory_learning.vision.settings import CameraSettings, CaptureSettings, VisionSettings
+from anticipatory_learning.worlds.arena_settings import ArenaSettings
 from anticipatory_learning.worlds.rig_settings import RigSettings
 
 EVERY_NODE = "/**"
@@ -41,18 +43,34 @@ class EmulatorSettings(Settings):
     calibration: str = setting("", "A LeRobot calibration file for the emulated servos to match.")
 
 
+@dataclass(frozen=True)
+class PortSettings(Settings):
+    ports: tuple[str, ...] = setting((), "Where to put a link to each robot's pseudo-terminal.")
+
+
 _COMMON = (RunSettings, NodeSettings, Table)
 NODE_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
     "arm_simulator": (*_COMMON, RigSettings, EmulatorSettings, MotionSettings),
+    "ecosystem_simulator": (*_COMMON, ArenaSettings, PortSettings, RoamingSettings),
     "arm_driver": (*_COMMON, LinkSettings, ArmSettings, MotionSettings, SafetySettings),
     "base_driver": (*_COMMON, LinkSettings, BaseSettings, VelocitySettings),
     "watchdog": (*_COMMON, SafetySettings, BaseLimits, LatchSettings, BodySettings, MotionSettings, VelocitySettings),
-    "executor": (*_COMMON, ExecutorSettings, BodySettings, MotionSettings, VelocitySettings, CameraSettings),
+    "executor": (
+        *_COMMON,
+        ExecutorSettings,
+        BodySettings,
+        MotionSettings,
+        VelocitySettings,
+        CameraSettings,
+        RoamingSettings,
+        WhimSettings,
+    ),
     "camera": (*_COMMON, CaptureSettings),
     "grid_vision": (*_COMMON, VisionSettings, CameraSettings),
-    "rule_learner": (*_COMMON, RuleSettings, LearningSettings),
+    "rule_learner": (*_COMMON, RuleSettings, LearningSettings, RoamingSettings, MapSettings),
+    "deliberation": (*_COMMON, DeliberationSettings, RoamingSettings),
 }
-_SHARED = (Table, MotionSettings, CameraSettings, SafetySettings, BodySettings, VelocitySettings)
+_SHARED = (Table, MotionSettings, CameraSettings, SafetySettings, BodySettings, VelocitySettings, RoamingSettings)
 _MUST_AGREE = {described.name for group in _SHARED for described in fields(group)}
 
 

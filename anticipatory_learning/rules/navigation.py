@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from pathlib import Path
 
 import numpy as np
 from gymnasium import spaces
@@ -14,12 +15,15 @@ from anticipatory_learning.rules.learner import RuleLearner
 from anticipatory_learning.rules.places import Chart, Reckoning
 from anticipatory_learning.rules.settings import MapSettings
 from anticipatory_learning.sample import NOTHING, Place
+from anticipatory_learning.storage.documents import read_document
+from anticipatory_learning.storage.run_directory import RULE_MODEL
 from anticipatory_learning.table import Cell
 
 COLOURS = ("closed", "robot", "floor")
 CLOSED, ROBOT, FLOOR = range(3)
 _STEPS = [(down, across) for across, down in MOVES.values()]
 _ARRIVED, _LOOK_AHEAD, _SLOWEST = 0.35, 6, 0.07  # m, places, m/s
+_DOUBTS, _ENOUGH = 10, 0.7  # times; of the places sought
 _RETRY, _DARING = 2.0, 4  # s; places
 
 
@@ -61,7 +65,7 @@ class Navigator:
         if not self._settings.use_map or self._docked:
             return None
         if self._goal and chart.time > self._deadline:
-            chart.block(self._goal)
+            chart.block(self._goal, 1)
         elif self._goal and abs(chart.point(self._goal) - here) < _ARRIVED and wanted == NOTHING:
             chart.visited_at[self._goal], self._goal, self.route = chart.time, None, []
         if wanted != self._wanted or (self._goal and not self._worth_going(self._goal)):
@@ -75,6 +79,24 @@ class Navigator:
         ahead = [chart.point(cell) for cell in self.route[1 : _LOOK_AHEAD + 1]] or list(map(chart.point, self.route))
         point = next((point for point in reversed(ahead) if self._clear(here, point)), ahead[0] if ahead else None)
         return None if point is None else self.reckoning.in_odometry(point)
+
+    def save(self, path: Path, consumed: int) -> None:
+        """In one file with the rules, and with the number of the last sample."""
+        charts = [chart.state() for chart in (self.chart, self.shelved) if chart]
+        whereabouts = {"charts": charts, "reckoning": self.reckoning.state(), "docked": self._docked}
+        self.learner.notes = {"experiences": consumed, **whereabouts}
+        self.learner.save(path)
+
+    def load(self, path: Path) -> int:
+        self.learner = RuleLearner.load(path)
+        with read_document(path, RULE_MODEL, compressed=True) as content:
+            notes = content["notes"]
+            self.shelved = self._new_chart() if notes["charts"][1:] else None
+            for chart, state in zip(filter(None, (self.chart, self.shelved)), notes["charts"], strict=True):
+                chart.restore(state)
+            self.reckoning.restore(notes["reckoning"])
+            self._docked = bool(notes["docked"])
+            return int(notes["experiences"])
 
     def picture(self, cell: Cell) -> NDArray[np.uint8]:
         grid = np.where(self._passable, FLOOR, CLOSED).astype(np.uint8)
@@ -113,8 +135,7 @@ class Navigator:
 
     def _plan(self) -> None:
         chart, start = self.chart, self.chart.cell(self.reckoning.here)
-        regions = ndimage.label(self._passable)[0]
-        reachable = regions == regions[start]
+        reachable = self._reachable(start)
         fresh = not (self._goal and reachable[self._goal])
         if fresh:
             reachable[start] = False
@@ -132,6 +153,19 @@ class Navigator:
         ]
         if fresh:
             self._deadline = chart.time + (len(actions) + 2) * chart.size / _SLOWEST
+
+    def _reachable(self, start: Cell) -> NDArray[np.bool_]:
+        """The robot got here somehow, so walls that cut it off from what it knows are doubted until they give way."""
+        chart = self.chart
+        for _ in range(_DOUBTS):
+            regions = ndimage.label(self._passable)[0]
+            reachable = regions == regions[start]
+            sought = chart.signs.get(self._wanted, np.isfinite(chart.visited_at)) * self._passable
+            if (sought * reachable).sum() >= _ENOUGH * sought.sum():
+                break
+            chart.doubt()
+            self._survey()
+        return np.asarray(reachable)
 
     def _clear(self, start: complex, end: complex) -> bool:
         count = math.ceil(3 * abs(end - start) / self.chart.size)

@@ -45,6 +45,21 @@ class Reckoning:
         odometry = self._odometry
         return complex(odometry.x, odometry.y) + (point - self.here) * cmath.rect(1, odometry.heading - self.heading)
 
+    def state(self) -> list[Any]:
+        return [
+            self.here.real,
+            self.here.imag,
+            self.heading,
+            self.drift,
+            self._travelled,
+            self._evidence,
+            self._odometry[:3],
+        ]
+
+    def restore(self, state: list[Any]) -> None:
+        x, y, self.heading, self.drift, self._travelled, self._evidence = map(float, state[:-1])
+        self.here, self._odometry = complex(x, y), Place._make([*map(float, state[-1]), *Place()[3:]])
+
     def knows_again(self, here: complex, heading: float) -> bool:
         return (
             abs(here - self.here) < _SAME_DOCK and abs(math.remainder(heading - self.heading, math.tau)) < _SAME_HEADING
@@ -83,12 +98,19 @@ class Chart:
             heard = self.signs.setdefault(sign, np.zeros_like(self.touches))
             heard[cell] += ((sign in place.signs) - heard[cell]) / 2
 
-    def block(self, cell: Cell, touches: float = _SURE) -> None:
+    def block(self, cell: Cell, touches: float) -> None:
         self.touches[cell] = min(self.touches[cell] + touches, _SURE)
+
+    @property
+    def solid(self) -> NDArray[np.bool_]:
+        return self.touches >= _SOLID
+
+    def doubt(self) -> None:
+        self.touches *= np.where(np.isinf(self.visited_at), 0.9, 0.4)
 
     def passable(self, daring: float) -> NDArray[np.bool_]:
         """Within so many places of where it has been, and nearer to that than to anything that it has touched."""
-        solid = np.pad(self.touches[1:-1, 1:-1] >= _SOLID, 1, constant_values=True)
+        solid = np.pad(self.solid[1:-1, 1:-1], 1, constant_values=True)
         unknown = ndimage.distance_transform_edt(np.isinf(self.visited_at) | solid)
         return np.asarray((unknown <= daring) & (unknown < ndimage.distance_transform_edt(~solid)))
 

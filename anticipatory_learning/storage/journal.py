@@ -14,10 +14,7 @@ from anticipatory_learning.storage.documents import FORMAT, check_format, damage
 _KIND = "journal"
 _SCHEMA = f"""
     BEGIN;
-    CREATE TABLE experiences (
-        number INTEGER PRIMARY KEY, before TEXT NOT NULL, action INTEGER NOT NULL, after TEXT NOT NULL,
-        completed INTEGER NOT NULL, pain REAL NOT NULL, pain_cause TEXT NOT NULL
-    );
+    CREATE TABLE experiences (number INTEGER PRIMARY KEY, {{columns}});
     PRAGMA user_version = {FORMAT};
     COMMIT;
     PRAGMA journal_mode = WAL;
@@ -26,6 +23,11 @@ _SCHEMA = f"""
 
 class Journal:
     """One writer, and any number of readers while it writes."""
+
+    _columns = """
+        before TEXT NOT NULL, action INTEGER NOT NULL, after TEXT NOT NULL,
+        completed INTEGER NOT NULL, pain REAL NOT NULL, pain_cause TEXT NOT NULL
+    """
 
     def __init__(self, path: Path, writable: bool = False) -> None:
         self._path = path
@@ -70,7 +72,7 @@ class Journal:
         draft = self._path.with_name(f".{self._path.name}.draft")
         draft.unlink(missing_ok=True)
         database = sqlite3.connect(draft)
-        database.executescript(_SCHEMA)
+        database.executescript(_SCHEMA.format(columns=self._columns))
         database.close()
         draft.replace(self._path)
 

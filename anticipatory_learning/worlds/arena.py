@@ -13,7 +13,8 @@ from anticipatory_learning.worlds.floor import Floor, Partition, Pose, Post
 
 _BOX, _DOOR, _ROOM, _LANE = 0.12, 1.2, 0.55, 0.6  # m
 _RELIGHTS_IN, _PUSHED = 30.0, 0.003  # s, m
-_MISMATCH = 0.003
+_REVIVED = 0.9  # of the charge, with which a robot that ran flat carries on after a restart
+_MISMATCH, _WEAK = 0.003, 0.7
 
 
 class Arena:
@@ -67,6 +68,10 @@ class Arena:
             body.floor = self._floor_of(body)
             body.put(body.pose)
 
+    def weaken_wheel(self) -> None:
+        """The first robot's left one."""
+        self.bodies[0].left.gain = _WEAK
+
     def snapshot(self) -> dict[str, Any]:
         robots = [[*body.pose, body.pack.share] for body in self.bodies]
         ages = [self.time - time for time in self.pushed_at]
@@ -76,7 +81,7 @@ class Arena:
         if snapshot["moved"]:
             self.move_station()
         for body, (x, y, heading, share) in zip(self.bodies, snapshot["robots"], strict=True):
-            body.pack.share = float(share)
+            body.pack.share = float(share) if share > 0.05 else _REVIVED
             body.put(Pose(float(x), float(y), float(heading)))
         self.pushed_at = [self.time - age for age, _ in zip(snapshot["ages"], self.lamps, strict=True)]
 

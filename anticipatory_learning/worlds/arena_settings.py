@@ -17,3 +17,8 @@ class ArenaSettings(Settings):
     lamp_current: float = setting(0.8, "What a lit lamp draws (A).", 0, 10)
     dim_time: float = setting(150.0, "How long a lamp stays dark when it is pushed (s).", 1, 10**6)
     capacity: float = setting(0.05, "Each battery (Ah). A real Create 2 has 2.7, which lasts for hours.", 0.01, 10)
+
+
+def robot_names(count: int) -> list[str]:
+    """Each is a namespace, and a folder in the run directory. A single robot needs neither."""
+    return [f"robot{number + 1}" for number in range(count)] if count > 1 else [""]

@@ -12,6 +12,7 @@ from anticipatory_learning.worlds.rig_settings import RigSettings
 WORLDS = {
     "eye_hand": "eye_hand:EyeHand",
     "rig": "rig_world:RigWorld",
+    "ecosystem": "ecosystem:Ecosystem",
     "crates": "rooms:Crates",
     "key_door": "rooms:KeyDoor",
     "ice": "rooms:Ice",
@@ -26,7 +27,7 @@ for _name, _home in WORLDS.items():
 
 def make_world(name: str, **options: Any) -> gymnasium.Env[Any, Any]:
     """One of ours, or any Gymnasium id."""
-    if name in WORLDS:
+    if name in WORLDS and name != "ecosystem":  # which checks its own
         maker = RigSettings if name == "rig" else load_env_creator(f"{__package__}.{WORLDS[name]}")
         known = inspect.signature(maker).parameters
         for option in options.keys() - known.keys():

@@ -16,10 +16,13 @@ from anticipatory_learning.rules.navigation import Navigator
 from anticipatory_learning.rules.settings import MapSettings
 from anticipatory_learning.safety.settings import BaseLimits
 from anticipatory_learning.sample import Sample
+from anticipatory_learning.vision.brightness import light_of
 from anticipatory_learning.worlds.arena import Arena
+from anticipatory_learning.worlds.arena_camera import picture
 from anticipatory_learning.worlds.arena_settings import FORAGING_TIME
 from anticipatory_learning.worlds.create_robot import CreateRobot
 
+SETTINGS = RoamingSettings, DeliberationSettings, MapSettings
 _EAGER, _RELAXED = 15, 60  # samples between two thoughts, with a behaviour that is no reflex yet and with one that is
 
 
@@ -31,12 +34,14 @@ class Creature:
         self.robot = CreateRobot(
             quirks=arena.quirks[index], seed=arena.settings.seed, body=arena.bodies[index], limits=limits
         )
-        self.body, self._first = RoamingBody(self._order, sees_light), index == 0
+        self.body, self._first, self._sees_light = RoamingBody(self._order, sees_light), index == 0, sees_light
         while self.robot.watchdog.state is None:
             self._frame(None)
 
     def run(self, control: Callable[[], Velocity]) -> None:
         """One control period. The first robot lets the arena's time pass too."""
+        if self._sees_light:
+            self.body.senses.light = light_of(picture(self.arena, self.robot.body))
         self._frame(control())
         for _ in range(round(CONTROL_PERIOD / FRAME_PERIOD) - 1):
             self._frame(None)
@@ -63,12 +68,14 @@ class Learner(Creature):
         self.behaving = Behaving(self.body, roaming, self._record, values["seed"])
         self.deliberation = Deliberation(DeliberationSettings.pick(values), roaming.sees_light)
         self.navigator = Navigator(MapSettings.pick(values), values["seed"])
+        self.listener: Callable[[Sample], None] = lambda _: None
         self._unread: list[Sample] = []
 
     def tick(self) -> None:
         self.run(self.behaving.tick)
 
     def _record(self, sample: Sample) -> None:
+        self.listener(sample)
         self.navigator.learn(sample.place)
         self.body.senses.head_for(self.navigator.waypoint(sample.wanted))
         self._unread.append(sample)

@@ -111,15 +111,15 @@ class Floor(NamedTuple):
         bits = oi.FORCE_FIELD * (distance < _FIELD_REACH)
         if distance < _BEAM_REACH and abs(side) < _BEAM_WIDTH:
             bits |= oi.GREEN * (side < _BEAM_OVERLAP) | oi.RED * (side > -_BEAM_OVERLAP)
-        return oi.DOCK | bits if bits and self._in_sight(pose, source.x, source.y) else 0
+        return oi.DOCK | bits if bits and self.in_sight(pose, source.x, source.y) else 0
 
     def beacons(self, pose: Pose) -> list[tuple[int, float]]:
         """The character and the bearing of each that can be heard there."""
         return [
             (beacon, pose.bearing(x, y))
             for x, y, _, _, beacon in self.posts
-            if beacon and math.hypot(x - pose.x, y - pose.y) < _BEACON_REACH and self._in_sight(pose, x, y)
+            if beacon and math.hypot(x - pose.x, y - pose.y) < _BEACON_REACH and self.in_sight(pose, x, y)
         ]
 
-    def _in_sight(self, pose: Pose, x: float, y: float) -> bool:
+    def in_sight(self, pose: Pose, x: float, y: float) -> bool:
         return not any(partition.hides(complex(pose.x, pose.y), complex(x, y)) for partition in self.partitions)

@@ -1,0 +1,74 @@
+"""`anticipate learn` in worlds of continuous senses: the brain in one process, without ROS."""
+
+from argparse import Namespace
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from anticipatory_learning.brain.brain import Brain
+from anticipatory_learning.errors import InputError, StorageError, unknown
+from anticipatory_learning.settings import user_path
+
+_REPORTS = 10
+
+
+def live_in_the_ecosystem(options: Namespace, given: dict[str, Any]) -> int:
+    """With the map and the motivations too. A step is a sample."""
+    from dataclasses import fields
+
+    from anticipatory_learning.sample import PERIOD
+    from anticipatory_learning.worlds.arena import Arena
+    from anticipatory_learning.worlds.arena_settings import ArenaSettings
+    from anticipatory_learning.worlds.creature import SETTINGS, Learner
+
+    known = [field.name for group in (ArenaSettings, *SETTINGS) for field in fields(group)]
+    for name in given.keys() - known:
+        raise unknown("ecosystem option", name, known)
+    arena = Arena(ArenaSettings.pick({"seed": options.seed} | given))
+    if options.model or arena.settings.robots > 1:
+        raise InputError("To keep a life in the ecosystem, or to have several robots, use `anticipate run ecosystem`.")
+    creature = Learner(arena, given)
+    body, behaving = creature.robot.body, creature.behaving
+    with suppress(KeyboardInterrupt):
+        while arena.time < options.steps * PERIOD and not body.damage:
+            motivation, began, steps = behaving.motivation, arena.time, list[Any]()
+            creature.listener = steps.append
+            while behaving.motivation is motivation and arena.time < options.steps * PERIOD and not body.damage:
+                creature.tick()
+            felt = np.mean([step.satisfaction for step in steps if step.own] or [0])
+            reflex = ", a reflex" * creature.deliberation.mind.habit(motivation.name).reflex
+            hurts = sum(step.own and step.pain > 0 for step in steps)
+            print(
+                f"{began:5.0f} s  {motivation.name}{reflex}: satisfaction {felt:.2f}, {hurts} pains, "
+                f"charge {min(body.pack.share, 1):.0%} after {arena.time - began:.0f} s",
+                flush=True,
+            )
+    if harm := ", ".join(sorted(damage.name.lower().replace("_", " ") for damage in body.damage)):
+        print(f"The life has ended in damage: {harm}.")
+    return 0
+
+
+def learn_rewards(world: Any, options: Namespace) -> int:
+    """The world's reward is the satisfaction."""
+    brain = Brain(world.observation_space, world.action_space, options.seed)
+    if options.model and user_path(options.model).exists():
+        fresh, brain = brain, Brain.load(options.model)
+        if (brain.mind.world.inputs, brain.mind.world.outputs) != (fresh.mind.world.inputs, fresh.mind.world.outputs):
+            raise StorageError(f"{options.model} was learned in a world with other spaces: name another --model.")
+    elif options.model:
+        brain.save(options.model)  # a bad path should be found before the learning, not after
+    observation, rewards = world.reset(seed=options.seed)[0], []
+    with suppress(KeyboardInterrupt):
+        for step in range(1, options.steps + 1):
+            after, reward, terminated, truncated, _ = world.step(action := brain.act(observation))
+            brain.observe(observation, action, after, reward, pain=float(reward < options.pain_below))
+            observation = world.reset()[0] if terminated or truncated else after
+            rewards.append(reward)
+            if step % max(options.steps // _REPORTS, 1) == 0:
+                error = brain.mind.world.error
+                print(f"{step} steps: mean reward {np.mean(rewards):.3f}, model error {error:.3f}", flush=True)
+                rewards = []
+    if options.model:
+        brain.save(options.model)
+    return 0

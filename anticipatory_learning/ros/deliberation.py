@@ -1,0 +1,55 @@
+"""The deliberation node: evolves models and behaviours with whatever time the other nodes leave."""
+
+import os
+
+from anticipatory_robot import msg
+
+from anticipatory_learning.acting.settings import RoamingSettings
+from anticipatory_learning.brain.deliberation import Deliberation
+from anticipatory_learning.brain.settings import DeliberationSettings
+from anticipatory_learning.ros import roaming_messages
+from anticipatory_learning.ros.node import LATCHED, run_node
+from anticipatory_learning.ros.sample_follower import SampleFollower
+from anticipatory_learning.sample import Sample
+from anticipatory_learning.storage.documents import read_document, write_document
+from anticipatory_learning.storage.run_directory import BRAIN
+
+_NICENESS = 19
+
+
+class DeliberationNode(SampleFollower):
+    def __init__(self) -> None:
+        super().__init__("deliberation")
+        os.nice(_NICENESS)  # of this thread alone, so that DDS stays prompt
+        self._core = Deliberation(self.settings(DeliberationSettings), self.settings(RoamingSettings).sees_light)
+        self._repertoires = self.create_publisher(msg.Repertoire, "repertoire", LATCHED)
+        if self.run_directory and self.run_directory.brain.exists():
+            with read_document(self.run_directory.brain, BRAIN, compressed=True) as saved:
+                self._core.restore(saved)
+                self.feed.consumed = int(saved["notes"]["experiences"])
+            self._hand_over()
+
+    def learn(self, samples: list[Sample]) -> None:
+        self._core.learn(samples)
+        self._core.think()
+        self._hand_over()
+
+    def save(self) -> None:
+        if self.run_directory:
+            content = self._core.state() | {"notes": {"experiences": self.feed.consumed}}
+            write_document(self.run_directory.brain, BRAIN, content, compressed=True)
+
+    def _hand_over(self) -> None:
+        message, mind = roaming_messages.repertoire_message(self._core.repertoire), self._core.mind
+        message.header, message.samples = self.header, self.feed.consumed
+        message.contexts = [mind.world.context, mind.internal.context]
+        message.errors = [mind.world.error, mind.internal.error]
+        self._repertoires.publish(message)
+
+
+def main() -> int:
+    return run_node(DeliberationNode)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,60 @@
+"""Between a roaming robot's ROS messages and its plain data."""
+
+from array import array
+
+from anticipatory_robot import msg
+from std_msgs.msg import Header
+
+from anticipatory_learning.acting.roaming_body import ACTIONS
+from anticipatory_learning.brain.controller import Controller, Habit
+from anticipatory_learning.brain.repertoire import Repertoire
+from anticipatory_learning.errors import InputError
+from anticipatory_learning.sample import Place, Sample
+
+_OWN = [name for name in Sample._fields if name != "place"]
+_LARGEST = 1e9
+
+
+def sample_message(sample: Sample, header: Header) -> msg.Sample:
+    def plain(value: object) -> object:
+        return list(value) if isinstance(value, tuple) else value
+
+    parts = {name: getattr(sample, name) for name in _OWN} | sample.place._asdict()
+    return msg.Sample(header=header, **{name: plain(value) for name, value in parts.items()})
+
+
+def sample_of(message: msg.Sample, senses: int) -> Sample:
+    def read(name: str) -> object:
+        return tuple(value) if isinstance(value := getattr(message, name), array) else value
+
+    place = Place._make(map(read, Place._fields))
+    sample = Sample._make(place if name == "place" else read(name) for name in Sample._fields)
+    numbers = *sample.before, *sample.action, *sample.after, *sample.ages, *place[:3], *place.contacts
+    lengths = len(sample.before), len(sample.after), len(sample.action), len(sample.ages)
+    if lengths != (senses, senses, 3, len(sample.things)):
+        raise InputError(f"It must have {senses} senses, 3 parts to its action, and an age for each thing.")
+    if not all(abs(number) < _LARGEST for number in (*numbers, sample.pain, sample.satisfaction)):
+        raise InputError("Its numbers must be finite.")
+    return sample
+
+
+def repertoire_message(repertoire: Repertoire) -> msg.Repertoire:
+    message = msg.Repertoire(things=list(repertoire.due_after), due_after=list(repertoire.due_after.values()))
+    message.dockings = repertoire.dockings
+    for name, (controller, exploration, reflex) in repertoire.habits.items():
+        behaviour = msg.Behaviour(motivation=name, exploration=float(exploration), reflex=bool(reflex))
+        if controller:
+            behaviour.sizes, behaviour.genome = controller.sizes.tolist(), controller.genomes[0].tolist()
+            behaviour.middle, behaviour.unit = (part.tolist() for part in controller.senses)
+        message.behaviours.append(behaviour)
+    return message
+
+
+def repertoire_of(message: msg.Repertoire, external: int) -> Repertoire:
+    habits = {}
+    for one in message.behaviours:
+        if not 0 <= one.exploration <= 1 or list(one.sizes[:1]) not in ([], [external]):
+            raise InputError(f"A behaviour must have {external} inputs, and an exploration from 0 to 1.")
+        controller = Controller.checked(one.genome, one.sizes, one.middle, one.unit, ACTIONS) if one.sizes else None
+        habits[one.motivation] = Habit(controller, one.exploration, one.reflex)
+    return Repertoire(habits, dict(zip(message.things, message.due_after)), message.dockings)

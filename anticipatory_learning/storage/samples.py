@@ -1,0 +1,61 @@
+"""A roaming robot's journal, and a learner's way of keeping up with it."""
+
+import json
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from anticipatory_learning.sample import Place, Sample
+from anticipatory_learning.storage.journal import Journal
+
+_MOST_AT_ONCE = 500
+
+
+class SampleJournal(Journal):
+    _columns = "sample TEXT NOT NULL"
+
+    def extend(self, samples: Sequence[Sample]) -> None:
+        """They come with their numbers."""
+        rows = [(sample.number, json.dumps(sample[:-1], separators=(",", ":"))) for sample in samples]
+        with self._reporting(), self._database:
+            self._database.executemany("INSERT INTO experiences VALUES (?, ?)", rows)
+
+    def after(self, number: int, most: int) -> list[Sample]:
+        query = "SELECT number, sample FROM experiences WHERE number > ? ORDER BY number LIMIT ?"
+        with self._reporting():
+            return [_sample(*row) for row in self._database.execute(query, (number, most))]
+
+
+class SampleFeed:
+    """Gives each sample once and in order, from the journal where messages were missed."""
+
+    def __init__(self, journal: Path | None, consumed: int) -> None:
+        self._journal, self.consumed = journal, consumed
+        self._heard: list[Sample] = []
+
+    @property
+    def caught_up(self) -> bool:
+        return all(sample.number <= self.consumed for sample in self._heard)
+
+    def hear(self, sample: Sample) -> None:
+        self._heard = [*self._heard[-_MOST_AT_ONCE:], sample]
+
+    def take(self) -> list[Sample]:
+        samples, self._heard = self._heard, []
+        if self._journal and samples:
+            fresh = [sample for sample in samples if sample.number > self.consumed]
+            samples = fresh
+            if fresh and fresh[-1].number - len(fresh) != self.consumed:
+                with closing(SampleJournal(self._journal)) as journal:
+                    samples = journal.after(self.consumed, _MOST_AT_ONCE)
+                self._heard = fresh[-1:] if samples else []  # so that the next call goes on catching up
+        self.consumed = samples[-1].number if samples else self.consumed
+        return samples
+
+
+def _sample(number: int, text: str) -> Sample:
+    def frozen(parts: list[object]) -> list[object]:
+        return [tuple(part) if isinstance(part, list) else part for part in parts]
+
+    parts = json.loads(text)
+    return Sample._make([*frozen(parts), number])._replace(place=Place._make(frozen(parts[3])))

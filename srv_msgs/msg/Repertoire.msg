@@ -1,0 +1,9 @@
+# What deliberation hands over to the executor. Latched.
+std_msgs/Header header    # stamp: that of the latest sample
+uint64 samples            # the number of the last sample learned from (count)
+Behaviour[] behaviours    # one for each motivation that has ruled so far
+uint16[] things           # the beacons that are worth touching before a meal (infrared characters)
+float64[] due_after       # how long a touch of each is good for (s)
+uint64 dockings           # how often the robot's own action has put it on the dock (count)
+uint32[2] contexts        # the present context of the world model and of the internal model (numbers from 0)
+float64[2] errors         # their recent errors on new samples (1 is no better than the mean)
