@@ -7,11 +7,11 @@ import numpy as np
 
 from anticipatory_learning.devices.open_interface import FRAME_PERIOD
 from anticipatory_learning.worlds.create_body import CreateBody, Pack
-from anticipatory_learning.worlds.floor import Floor, Pose
+from anticipatory_learning.worlds.floor import Floor, Pose, Post
 
 GYMNASIUM = ("Pendulum-v1", "CartPole-v1", "Acrobot-v1")
 TASKS = ("robot", "robot with collisions", *GYMNASIUM)
-_EPISODE, _STEP, _NOISE = 20, 1.0, 0.005  # samples; s; m
+_EPISODE, _STEP, _NOISE, _BOX = 10, 1.0, 0.005, 0.3  # samples; s; m; m
 
 
 def samples(task, count, seed, changed=False):
@@ -43,9 +43,12 @@ def _gymnasium(task, random, changed):
 
 
 def _robot(random, collisions, changed):
-    """The emulated Create 2's body senses where a lamp lies, ahead and to its left, and how bright it is."""
-    size = 1.6 if collisions else 40.0
-    floor, middle = Floor(size, size, posts=(), drops=()), size / 2
+    """The emulated Create 2's body senses where a lamp lies, ahead and to its left, and how bright it is.
+
+    With collisions the lamp is a box, which it runs into.
+    """
+    middle = 20.0
+    floor = Floor(2 * middle, 2 * middle, posts=(Post(middle, middle, _BOX),) * collisions, drops=())
 
     def senses(pose):
         distance, bearing = math.hypot(middle - pose.x, middle - pose.y), pose.bearing(middle, middle)
@@ -53,7 +56,8 @@ def _robot(random, collisions, changed):
         return np.array(seen) + random.normal(0, _NOISE, 3) * (1, 1, 0.2)
 
     while True:
-        start = Pose(*(middle + random.uniform(-0.55, 0.55, 2)), random.uniform(-math.pi, math.pi))
+        side = random.uniform(-math.pi, math.pi)
+        start = Pose(*Pose(middle, middle, side).ahead(-random.uniform(0.55, 0.9)), side + random.normal(0, 0.6))
         body = CreateBody(floor, start, Pack())
         state = senses(start)
         for _ in range(_EPISODE):

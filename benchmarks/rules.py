@@ -1,14 +1,10 @@
 """The rule learner against its targets. Colours and actions are shuffled, and every setting is the default."""
 
 import gc
-import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
 import time
-import venv
 from pathlib import Path
 from statistics import median
 
@@ -20,9 +16,9 @@ from anticipatory_learning.worlds.eye_hand import Arrangement
 from benchmarks import tasks
 from benchmarks.directed_table import DirectedTable
 from benchmarks.figure import Figure
+from benchmarks.peer_environment import run_peer
 from benchmarks.tasks import Life, own_task, toy_text_task
 
-ROOT = Path(__file__).parents[1]
 ACS2_SECONDS, ACS2_SEEDS = 40, 3
 
 
@@ -131,24 +127,9 @@ def own_worlds(seeds):
         yield Figure(f"{name}: steps", spread(ours_steps), f"table {median(tabled):g}")
 
 
-def in_peers_environment(jobs):
-    home, pins = ROOT / "build/peers", ROOT / "benchmarks/peers.txt"
-    stamp = home / "installed.txt"
-    if not stamp.exists() or stamp.read_text() != pins.read_text():
-        venv.create(home, clear=True, with_pip=True)
-        subprocess.run(
-            [home / "bin/pip", "install", "-q", "--no-deps", "-r", pins], check=True, stderr=subprocess.DEVNULL
-        )
-        stamp.write_text(pins.read_text())
-    command = [home / "bin/python", "-W", "ignore", "-m", "benchmarks.acs2", json.dumps(jobs)]
-    return json.loads(
-        subprocess.run(command, env=os.environ | {"PYTHONPATH": str(ROOT)}, check=True, stdout=subprocess.PIPE).stdout
-    )
-
-
 def beside_acs2(seeds):
     for name in ("Maze4-v0", "Maze5-v0", "HandEye3-v0", "HandEye5-v0"):
-        runs = in_peers_environment([(name, seed, ACS2_SECONDS * (seed < ACS2_SEEDS)) for seed in seeds])
+        runs = run_peer("peers", "acs2", [(name, seed, ACS2_SECONDS * (seed < ACS2_SEEDS)) for seed in seeds])
         peers = [run for run in runs if "acs2" in run]
         tabled, exact = (median(values) for values in ([r["table"] for r in runs], [r["acs2"]["exact"] for r in peers]))
         tried = median(run["acs2"]["steps"] for run in peers)

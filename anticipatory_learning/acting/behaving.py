@@ -15,11 +15,11 @@ from anticipatory_learning.devices.base_state import Velocity
 from anticipatory_learning.errors import InputError, unknown
 from anticipatory_learning.sample import DOCK, Sample, senses_of
 
-_BORED_AFTER, _CONTENT = 10, 0.15  # steps; satisfaction
-_HURT = 8  # steps that full pain counts as
+_BORED_AFTER, _HURT, _CONTENT = 10, 8, 0.15  # steps; steps that full pain counts as; satisfaction
 _WHIM, _LONG_WHIM = 3, 8  # the most steps for which a random action lasts; when bored
-_NOVEL, _CURIOUS = 2, 0.05  # dockings; the chance of trying one in each step in the beams, until then
-_ERRANDS, _RESTLESS = 0.02, 0.1  # the share of random actions that dock or undock, which takes long; when bored
+# Docking and undocking take long, so they are seldom tried: in a random action, when bored, and while they are new.
+_ERRANDS, _RESTLESS, _CURIOUS, _ON_THE_DOCK = 0.02, 0.1, 0.05, 0.5
+_NOVEL = 2  # dockings
 
 
 class Behaving:
@@ -54,6 +54,7 @@ class Behaving:
             self._conclude(sample)
         if body.between_actions:
             self._choose()
+            self._explore()
         controller = self.habit.controller
         if self._whim is None and controller:
             return body.act(controller.act(np.array(body.external)).tolist())
@@ -68,7 +69,7 @@ class Behaving:
         self._record(sample._replace(explored=self._whim is not None, **about))  # type: ignore[arg-type]
 
     def _choose(self) -> None:
-        senses, settings, random = self.body.senses, self._settings, self._random
+        senses, settings = self.body.senses, self._settings
         charge = senses.state.battery.share
         self.hungry = charge < (settings.sated_above if self.hungry else settings.hungry_below)
         for thing in self.repertoire.due_after:  # it may know of them from before a restart
@@ -80,11 +81,18 @@ class Behaving:
         if senses.wanted != self.motivation.wanted:
             senses.wanted = self.motivation.wanted
             senses.head_for(None)
+
+    def _explore(self) -> None:
+        senses, random = self.body.senses, self._random
         self._whim_left -= 1
         bored, exploration = self._dull >= _BORED_AFTER, self.habit.exploration
         if self._whim_left <= 0:
-            self._whim = None
-            curious = self.repertoire.dockings < _NOVEL and senses.hears(DOCK) and random.random() < _CURIOUS
+            self._whim, docked = None, senses.state.docked
+            curious = (
+                self.repertoire.dockings < _NOVEL
+                and senses.hears(DOCK)
+                and random.random() < (_ON_THE_DOCK if docked else _CURIOUS)
+            )
             if (
                 curious or bored or random.random() < exploration / (2 - exploration)
             ):  # a whim lasts two steps on average
@@ -93,8 +101,8 @@ class Behaving:
                     int(random.integers(_LONG_WHIM if bored else _WHIM)) + 1,
                     0,
                 )
-                errand = curious or random.random() < (_RESTLESS if bored else _ERRANDS)
-                self._whim[2] = senses.state.docked != errand
+                errand = random.random() < ((_ON_THE_DOCK if docked else _RESTLESS) if bored else _ERRANDS)
+                self._whim[2] = curious or docked != errand
 
 
 def _asked(motivation: Motivation, question: Callable[[], float]) -> float:

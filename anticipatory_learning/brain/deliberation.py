@@ -22,19 +22,19 @@ class Deliberation:
         bounds = np.array([(-1.0, 1.0)] * len(external)).T
         self.mind = Mind(bounds, len(INTERNAL), ACTIONS, settings, lasting=False, realise=realised)
         self._yields = Yields(MOST_THINGS, settings.seed)
-        self._dockings = 0
+        self._dockings = [0, 0]  # arrivals and stays
         self._unconsidered: dict[str, None] = {}
 
     @property
     def repertoire(self) -> Repertoire:
         return Repertoire(
-            {name: self.mind.habit(name) for name in self.mind.drives}, self._yields.due_after, self._dockings
+            {name: self.mind.habit(name) for name in self.mind.drives}, self._yields.due_after, min(self._dockings)
         )
 
     def learn(self, samples: Sequence[Sample]) -> None:
         docked = self.senses.index("docked")
         for sample in samples:
-            self._dockings += sample.own and sample.after[docked] > sample.before[docked]
+            self._dockings[int(sample.before[docked] > 0)] += sample.own and sample.after[docked] > 0
             if sample.hungry_on_dock:
                 self._yields.note(dict(zip(sample.things, sample.ages)), sample.after[self.senses.index("feeding")])
         for motivation, run in groupby(samples, lambda sample: sample.motivation):
@@ -59,4 +59,4 @@ class Deliberation:
     def restore(self, state: dict[str, Any]) -> None:
         self.mind.restore(state["mind"])
         self._yields.restore(state["yields"])
-        self._dockings = int(state["dockings"])
+        self._dockings = [int(state["dockings"][kind]) for kind in range(2)]

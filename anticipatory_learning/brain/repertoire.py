@@ -12,4 +12,4 @@ class Repertoire:
     due_after: dict[int, float] = field(default_factory=dict)
     """For each beacon that is worth touching before a meal, how long a touch is good for (s)."""
     dockings: int = 0
-    """How often its own action has put the robot on the dock."""
+    """How often its own action has put the robot on the dock, or kept it there if that is less."""

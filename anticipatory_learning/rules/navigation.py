@@ -22,7 +22,7 @@ from anticipatory_learning.table import Cell
 COLOURS = ("closed", "robot", "floor")
 CLOSED, ROBOT, FLOOR = range(3)
 _STEPS = [(down, across) for across, down in MOVES.values()]
-_ARRIVED, _LOOK_AHEAD, _SLOWEST = 0.35, 6, 0.07  # m, places, m/s
+_ARRIVED, _LOOK_AHEAD, _PATIENCE = 0.35, 6, 14.0  # m, places, s without headway
 _DOUBTS, _ENOUGH = 10, 0.7  # times; of the places sought
 _RETRY, _DARING = 2.0, 4  # s; places
 
@@ -40,6 +40,7 @@ class Navigator:
         self._passable = self.chart.passable(0)
         self._wanted, self._deadline, self._retry_at, self._docked = NOTHING, 0.0, 0.0, False
         self._goal: Cell | None = None
+        self._shortest = math.inf
 
     def learn(self, place: Place) -> None:
         reckoning, earlier = self.reckoning, self.chart.cell(self.reckoning.here)
@@ -65,7 +66,10 @@ class Navigator:
         if not self._settings.use_map or self._docked:
             return None
         if self._goal and chart.time > self._deadline:
-            chart.block(self._goal, 1)
+            for cell in self.route[1:3] or [self._goal]:
+                chart.bar(cell)
+            self._survey()
+            self.route, self._shortest, self._deadline = [], math.inf, chart.time + _PATIENCE
         elif self._goal and abs(chart.point(self._goal) - here) < _ARRIVED and wanted == NOTHING:
             chart.visited_at[self._goal], self._goal, self.route = chart.time, None, []
         if wanted != self._wanted or (self._goal and not self._worth_going(self._goal)):
@@ -73,6 +77,8 @@ class Navigator:
             self._survey()
         nearest = min(range(len(self.route)), key=lambda index: abs(chart.point(self.route[index]) - here), default=0)
         self.route = self.route[nearest:]
+        if 0 < len(self.route) < self._shortest:
+            self._shortest, self._deadline = len(self.route), chart.time + _PATIENCE
         astray = not self.route or abs(chart.point(self.route[0]) - here) > 2 * chart.size
         if (astray or not all(self._passable[cell] for cell in self.route)) and chart.time >= self._retry_at:
             self._plan()
@@ -106,6 +112,7 @@ class Navigator:
     def _survey(self) -> None:
         """On its way to something, the robot keeps to ground that it knows."""
         self._passable = self.chart.passable(1.5 if self._wanted in self.chart.signs else _DARING)
+        self._passable[self.chart.cell(self.reckoning.here)] = True
 
     def _new_chart(self) -> Chart:
         return Chart(self._settings.place_size, self._settings.map_reach)
@@ -152,7 +159,7 @@ class Navigator:
             tuple(cell) for cell in np.cumsum([start, *(_STEPS[action] for action in actions)], axis=0).tolist()
         ]
         if fresh:
-            self._deadline = chart.time + (len(actions) + 2) * chart.size / _SLOWEST
+            self._shortest, self._deadline = math.inf, chart.time + _PATIENCE
 
     def _reachable(self, start: Cell) -> NDArray[np.bool_]:
         """The robot got here somehow, so walls that cut it off from what it knows are doubted until they give way."""

@@ -13,6 +13,7 @@ from anticipatory_learning.table import Cell
 
 _BEYOND = 0.27  # m from the robot's middle to where its middle cannot go, when something is near
 _SURE, _SOLID, _FADES_IN = 3.0, 0.3, 1500.0  # touches; s
+_BARRED_FOR = 90.0  # s
 _SAME_DOCK, _SAME_HEADING = 1.5, 1.2  # m, rad
 _FIRST_GUESS = 10.0**2  # m squared of travel that the belief in no drift is worth
 
@@ -73,6 +74,8 @@ class Chart:
         self.size, self._middle = size, math.ceil(reach / size)
         shape = (2 * self._middle + 1,) * 2
         self.touches, self.visited_at = np.zeros(shape), np.full(shape, -np.inf)
+        self.barred_until = np.zeros(shape)
+        """Places that the robot could not get through just now, although it may have been in them."""
         self.signs: dict[int, NDArray[np.float64]] = {}
         self.dock: tuple[complex, float] | None = None
         self.time = 0.0
@@ -103,10 +106,14 @@ class Chart:
 
     @property
     def solid(self) -> NDArray[np.bool_]:
-        return self.touches >= _SOLID
+        return (self.touches >= _SOLID) | (self.barred_until > self.time)
+
+    def bar(self, cell: Cell) -> None:
+        self.barred_until[cell] = self.time + _BARRED_FOR
 
     def doubt(self) -> None:
         self.touches *= np.where(np.isinf(self.visited_at), 0.9, 0.4)
+        self.barred_until -= _BARRED_FOR / 4
 
     def passable(self, daring: float) -> NDArray[np.bool_]:
         """Within so many places of where it has been, and nearer to that than to anything that it has touched."""
