@@ -10,19 +10,19 @@ from anticipatory_learning.worlds.creature import Creature
 
 
 class Tuning(NamedTuple):
-    """The best of a random search in the scarce arena, which `python -m benchmarks.reactive` repeats."""
+    """The best of a random search in the scarce arena, by `python -m benchmarks.tune_reactive`."""
 
     hungry_below: float = 0.6
-    sated_above: float = 0.95
-    push_after: float = 100.0
-    push_below: float = 0.8
+    sated_above: float = 0.96
+    push_after: float = 173.63
+    push_below: float = 0.96
     """It pushes a beacon that it has left alone for so long, once its charge is below this."""
     fresh_for: float = 150.0
     desperate_below: float = 0.35
     """It docks only if a push is this fresh, or its charge is this low."""
     poor_below: float = 0.05
-    least_turn: float = 0.1
-    most_turn: float = 1.2
+    least_turn: float = 0.23
+    most_turn: float = 0.71
 
 
 class Reactive(Creature):

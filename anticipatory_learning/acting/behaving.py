@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from anticipatory_learning.acting.motivations import Condition, Motivation, motivations_of
+from anticipatory_learning.acting.motivations import Condition, Motivation, asked, motivations_of, satisfaction_of
 from anticipatory_learning.acting.roaming_body import ACTIONS, RoamingBody
 from anticipatory_learning.acting.settings import RoamingSettings
 from anticipatory_learning.brain.compiled import Array
 from anticipatory_learning.brain.controller import Habit
 from anticipatory_learning.brain.repertoire import Repertoire
-from anticipatory_learning.devices.base_state import Velocity
-from anticipatory_learning.errors import InputError, unknown
+from anticipatory_learning.devices.base_state import Supply, Velocity
+from anticipatory_learning.errors import unknown
 from anticipatory_learning.sample import DOCK, Sample, senses_of
 
 _BORED_AFTER, _HURT, _CONTENT = 10, 8, 0.15  # steps; steps that full pain counts as; satisfaction
@@ -20,6 +20,8 @@ _WHIM, _LONG_WHIM = 3, 8  # the most steps for which a random action lasts; when
 # Docking and undocking take long, so they are seldom tried: in a random action, when bored, and while they are new.
 _ERRANDS, _RESTLESS, _CURIOUS, _ON_THE_DOCK = 0.02, 0.1, 0.05, 0.5
 _NOVEL = 2  # dockings
+# Only the dock shows how odometry drifts, and a real battery lasts far longer than the map would without that.
+_FIRST_LEASH, _LONGEST_LEASH = 70.0, 300.0  # m
 
 
 class Behaving:
@@ -33,7 +35,7 @@ class Behaving:
         self._motivations = motivations_of(settings)
         self.repertoire = Repertoire()
         self.motivation = next(iter(self._motivations.values()))
-        self.hungry = False
+        self.hungry, self._leash, self._docked_at = False, _FIRST_LEASH, 0.0
         self._forced: Motivation | None = None
         self._whim: Array | None = None
         self._whim_left, self._dull = 0, 0.0
@@ -62,7 +64,7 @@ class Behaving:
 
     def _conclude(self, sample: Sample) -> None:
         motivation = self.motivation
-        satisfaction = _asked(motivation, lambda: motivation.satisfaction(dict(zip(self._names, sample.after))))
+        satisfaction = satisfaction_of(motivation, dict(zip(self._names, sample.after)))
         if sample.own:
             self._dull += _HURT * sample.pain + 1 if satisfaction < _CONTENT or sample.pain else -min(self._dull, 1)
         about = {"motivation": motivation.name, "wanted": self.body.senses.wanted, "satisfaction": satisfaction}
@@ -71,12 +73,19 @@ class Behaving:
     def _choose(self) -> None:
         senses, settings = self.body.senses, self._settings
         charge = senses.state.battery.share
-        self.hungry = charge < (settings.sated_above if self.hungry else settings.hungry_below)
+        full = senses.state.battery.supply is Supply.FULL  # whatever the gauge says
+        self.hungry = charge < (settings.sated_above if self.hungry else settings.hungry_below) and not full
+        if senses.state.docked:
+            self._leash = min(max(self._leash, 2 * (senses.travelled - self._docked_at)), _LONGEST_LEASH)
+            self._docked_at = senses.travelled
+        homesick = senses.travelled - self._docked_at > self._leash
         for thing in self.repertoire.due_after:  # it may know of them from before a restart
             senses.touched_at.setdefault(thing, -math.inf)
         due = tuple(thing for thing, age in senses.ages.items() if age > self.repertoire.due_after.get(thing, math.inf))
-        condition = Condition(dict(zip(self._names, self.body.perception)), senses.time, charge, self.hungry, due)
-        urgent = max(self._motivations.values(), key=lambda one: _asked(one, lambda: one.urgency(condition)))
+        condition = Condition(
+            dict(zip(self._names, self.body.perception)), senses.time, charge, self.hungry or homesick, due
+        )
+        urgent = max(self._motivations.values(), key=lambda one: asked(one, lambda: one.urgency(condition)))
         self.motivation = self._forced or urgent
         if senses.wanted != self.motivation.wanted:
             senses.wanted = self.motivation.wanted
@@ -102,13 +111,6 @@ class Behaving:
                     0,
                 )
                 errand = random.random() < ((_ON_THE_DOCK if docked else _RESTLESS) if bored else _ERRANDS)
-                self._whim[2] = curious or docked != errand
-
-
-def _asked(motivation: Motivation, question: Callable[[], float]) -> float:
-    try:
-        if math.isfinite(answer := float(question())):
-            return answer
-        raise ValueError(f"it gave {answer}")
-    except Exception as error:  # it may be the user's code
-        raise InputError(f"The motivation {motivation.name} has failed ({error!r}): correct it.") from error
+                controller = self.habit.controller
+                usual = bool(controller.act(np.array(self.body.external))[2]) if controller else docked
+                self._whim[2] = curious or usual != errand

@@ -1,7 +1,7 @@
 """What a roaming robot wants. How to get it is learned."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import NamedTuple
 
@@ -105,3 +105,16 @@ def motivations_of(settings: RoamingSettings) -> dict[str, Motivation]:
         if found.setdefault(motivation.name, motivation) is not motivation:
             raise InputError(f"Two motivations are named {motivation.name}: keep one, or rename it.")
     return found
+
+
+def satisfaction_of(motivation: Motivation, senses: Mapping[str, float]) -> float:
+    return asked(motivation, lambda: motivation.satisfaction(senses))
+
+
+def asked(motivation: Motivation, question: Callable[[], float]) -> float:
+    try:
+        if math.isfinite(answer := float(question())):
+            return answer
+        raise ValueError(f"it gave {answer}")
+    except Exception as error:  # it may be the user's code
+        raise InputError(f"The motivation {motivation.name} has failed ({error!r}): correct it.") from error

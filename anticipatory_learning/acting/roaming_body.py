@@ -74,7 +74,7 @@ class RoamingBody:
     def act(self, action: Sequence[float]) -> Velocity:
         """A sample records the mean action. Only its first can dock or undock."""
         senses, (speed, turn, dock) = self.senses, action
-        free = self.pain.reflex is Reflex.NONE and not self.yielding
+        free = self.pain.reflex is Reflex.NONE and not self.yielding and not senses.state.plugged_in
         if self.between_actions:
             self._before, self._action, self._own = self.perception, (speed, turn, float(dock > 0.5)), free
             self._began, self._in_beams_at, self._worst = senses.time, senses.time, 0.0
@@ -115,13 +115,12 @@ class RoamingBody:
     def _errand_over(self) -> bool:
         senses, state, errand = self.senses, self.senses.state, self._errand
         taken = senses.time - self._began
-        if not errand or (self.pain.cause != "dock" and taken > _UNHEEDED and not state.docked):
-            return True
-        if errand == "undock":
-            return taken > _LONGEST[errand]
+        unheeded = self.pain.cause != "dock" and taken > _UNHEEDED and not state.docked
+        if errand != "dock":
+            return not errand or unheeded or taken > _LONGEST[errand]
         self._in_beams_at = senses.time if senses.hears(DOCK) else self._in_beams_at
         if state.docked:
             return state.battery.supply is not Supply.WAITING or taken > _UNHEEDED
-        if given_up := taken > _LONGEST[errand] or senses.time - self._in_beams_at > _OUT_OF_THE_BEAMS:
+        if given_up := unheeded or taken > _LONGEST[errand] or senses.time - self._in_beams_at > _OUT_OF_THE_BEAMS:
             self._order("undock")
         return given_up

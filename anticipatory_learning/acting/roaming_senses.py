@@ -26,7 +26,7 @@ class RoamingSenses:
     def __init__(self) -> None:
         self.state, self.time, self.wanted = BaseState(), 0.0, NOTHING
         self.touched_at: dict[int, float] = {}
-        self.light = 0.0, 0.0
+        self.light, self.travelled = (0.0, 0.0), 0.0
         self.gained, self.touched = 0.0, False
         """Metres along the way, and whether what is wanted was bumped. Whoever reads them resets them."""
         self._heard_at: dict[tuple[int, int], float] = {}
@@ -43,6 +43,7 @@ class RoamingSenses:
         if unbroken:
             self.time += elapsed
             rolled = state.left_travel + state.right_travel - earlier.left_travel - earlier.right_travel
+            self.travelled += abs(rolled) / 2
             self.gained += rolled / 2 * math.cos(way or 0)
             if way is not None:
                 turned = math.remainder(state.heading - earlier.heading, math.tau)

@@ -33,14 +33,19 @@ class Brain:
     ) -> None:
         if not isinstance(observation_space, spaces.Box) or len(observation_space.shape) != 1:
             raise InputError(f"The brain needs observations in a flat Box, not {observation_space}.")
-        if internal not in range(observation_space.shape[0]):
+        if not isinstance(internal, int | np.integer) or internal not in range(observation_space.shape[0]):
             raise InputError(f"internal is {internal!r}, but must leave at least one external sense.")
         chosen = np.random.default_rng().integers(2**32) if seed is None else seed
         bounds = np.array([observation_space.low, observation_space.high], float)
-        self._begin(bounds, internal, _parts(action_space), BrainSettings.named({"seed": chosen, **settings}))
+        self._begin(bounds, int(internal), _parts(action_space), BrainSettings.named({"seed": chosen, **settings}))
 
     def _begin(self, bounds: Array, internal: int, parts: list[Any], settings: BrainSettings) -> None:
-        self._shape = {"bounds": bounds, "internal": internal, "parts": parts, "settings": asdict(settings)}
+        self._shape: dict[str, Any] = {
+            "bounds": bounds,
+            "internal": internal,
+            "parts": parts,
+            "settings": asdict(settings),
+        }
         self._actions, self._senses = Actions.of(*parts), bounds.shape[1]
         self.mind: Mind = Mind(bounds[:, : self._senses - internal], internal, self._actions, settings)
         self._random = np.random.default_rng(settings.seed + 1)
@@ -51,7 +56,9 @@ class Brain:
 
     def motivate(self, name: str, feeling: Feeling | None = None) -> None:
         """Changes the motivation. `feeling` gives the satisfaction of an observation, where `observe` is told none."""
-        if feeling and name not in self.mind.drives and len(self._recent):
+        if not isinstance(name, str):
+            raise InputError(f"A motivation's name must be text, not {name!r}.")
+        if feeling and not self.mind.drive(name).satisfaction.samples and len(self._recent):
             felt = checked("satisfaction", [feeling(row[:-1]) for row in self._recent], len(self._recent))
             self.mind.appraise(name, self._recent, felt)
             self.mind.evolve_models(name)
@@ -72,7 +79,7 @@ class Brain:
             action = habit.controller.act(now[: self.mind.world.outputs])
         else:
             action = self._explored = actions.at_random(self._random)
-        return int(action[0]) if self._discrete else action
+        return int(action[0]) if self._discrete else action.astype(np.float32).clip(*_inner_bounds(actions))
 
     def observe(
         self, observation: Any, action: Any, next_observation: Any, satisfaction: float | None = None, pain: float = 0.0
@@ -80,12 +87,14 @@ class Brain:
         """Learns from one step, whoever chose its action, and deliberates for a few generations."""
         before, after = (checked("observation", given, self._senses) for given in (observation, next_observation))
         done, hurt = checked("action", action, len(self._actions.low)), checked("pain", pain, 1)
+        if self._discrete and done[0] not in np.arange(self._actions.low[0], self._actions.high[0] + 1):
+            raise InputError(f"The action {action!r} is none of the action space's.")
         if hurt[0] < 0:
             raise InputError(f"pain is {pain}, but must be from 0 up.")
         if satisfaction is None and self.motivation not in self._feelings:
             raise InputError(f"The motivation {self.motivation!r} has no feeling: give observe a satisfaction.")
         felt = self._feelings[self.motivation](after.copy()) if satisfaction is None else satisfaction
-        explored = self._explored is not None and np.allclose(done, self._explored)
+        explored = self._explored is not None and np.allclose(done, self._explored, atol=1e-6)
         rows = np.append(before, 0), done, np.append(after, hurt), checked("satisfaction", felt, 1)[0], explored
         pairs = Pairs(*(np.array([row]) for row in rows))
         self._recent = np.vstack([self._recent, pairs.after])[-_RECENT:]
@@ -97,6 +106,10 @@ class Brain:
     def reflex(self) -> bool:
         """Whether the present motivation's behaviour has become one."""
         return self.mind.habit(self.motivation).reflex
+
+    def suits(self, observation_space: Any, action_space: Any) -> bool:
+        same_actions = [tuple(part) for part in self._shape["parts"]] == _parts(action_space)
+        return bool(same_actions and observation_space.shape == (self._senses,))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Replaces the file atomically. Feelings are code, so `motivate` must be given them again."""
@@ -129,6 +142,14 @@ class Brain:
             )
         best = np.flatnonzero(worth >= worth.max() - 1e-9)
         return np.asarray(choices[self._random.choice(best) if hopeful else best[0]])
+
+
+def _inner_bounds(actions: Actions) -> tuple[Any, Any]:
+    """In single precision, which every Box accepts, and which may round outwards."""
+    low, high = actions.low.astype(np.float32), actions.high.astype(np.float32)
+    return np.where(low < actions.low, np.nextafter(low, high), low), np.where(
+        high > actions.high, np.nextafter(high, low), high
+    )
 
 
 def _parts(space: Any) -> list[tuple[float, float, bool]]:

@@ -6,18 +6,22 @@ from typing import Any
 
 import numpy as np
 
+from anticipatory_learning.acting.motivations import motivations_of, satisfaction_of
 from anticipatory_learning.acting.roaming_body import ACTIONS
 from anticipatory_learning.acting.roaming_senses import MOST_THINGS, realised
+from anticipatory_learning.acting.settings import RoamingSettings
 from anticipatory_learning.brain.mind import Mind, Pairs
 from anticipatory_learning.brain.repertoire import Repertoire
 from anticipatory_learning.brain.settings import BrainSettings
 from anticipatory_learning.brain.yields import Yields
 from anticipatory_learning.sample import INTERNAL, Sample, senses_of
 
+_DAYDREAM_EVERY = 3  # thoughts
+
 
 class Deliberation:
-    def __init__(self, settings: BrainSettings, sees_light: bool) -> None:
-        self.senses = senses_of(sees_light)
+    def __init__(self, settings: BrainSettings, roaming: RoamingSettings) -> None:
+        self.senses, self._motivations, self._thoughts = senses_of(roaming.sees_light), motivations_of(roaming), 0
         external = self.senses[: -len(INTERNAL)]
         bounds = np.array([(-1.0, 1.0)] * len(external)).T
         self.mind = Mind(bounds, len(INTERNAL), ACTIONS, settings, lasting=False, realise=realised)
@@ -37,20 +41,31 @@ class Deliberation:
             self._dockings[int(sample.before[docked] > 0)] += sample.own and sample.after[docked] > 0
             if sample.hungry_on_dock:
                 self._yields.note(dict(zip(sample.things, sample.ages)), sample.after[self.senses.index("feeding")])
-        for motivation, run in groupby(samples, lambda sample: sample.motivation):
+        for ruling, group in groupby(samples, lambda sample: sample.motivation):
+            run = list(group)
             rows = [((*s.before, 0), s.action, (*s.after, s.pain), s.satisfaction, s.explored, s.own) for s in run]
             *columns, own = map(np.array, zip(*rows))
-            if not own.all():  # how a perception feels can be learned whoever brought it about
-                self.mind.appraise(motivation, columns[2][~own], columns[3][~own])
             if own.any():
-                self.mind.remember(motivation, Pairs(*(column[own] for column in columns)))
-            self._unconsidered[motivation] = None
+                self.mind.remember(ruling, Pairs(*(column[own] for column in columns)))
+                self._unconsidered[ruling] = None
+            # How a perception feels can be learned whoever brought it about, and whatever was wanted then.
+            for name, motivation in self._motivations.items():
+                if (others := ~own | (name != ruling)).any():
+                    felt = [
+                        satisfaction_of(motivation, dict(zip(self.senses, row))) for row in columns[2][others].tolist()
+                    ]
+                    self.mind.appraise(name, columns[2][others], np.array(felt))
 
     def think(self) -> None:
-        """A few generations of the models and of the behaviours that have had news."""
-        for motivation in self._unconsidered:
-            self.mind.evolve_models(motivation)
-            self.mind.evolve_behaviour(motivation)
+        """A few generations for the motivations that have had news, and now and then for one that is not needed yet."""
+        self._thoughts += 1
+        for name in self._unconsidered:
+            self.mind.evolve_models(name)
+            self.mind.evolve_behaviour(name)
+        spare = list(self._motivations)[self._thoughts // _DAYDREAM_EVERY % len(self._motivations)]
+        if not self._thoughts % _DAYDREAM_EVERY and spare not in self._unconsidered:
+            self.mind.drive(spare).satisfaction.evolve()
+            self.mind.evolve_behaviour(spare)
         self._unconsidered = {}
 
     def state(self) -> dict[str, Any]:

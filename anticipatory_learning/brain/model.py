@@ -24,6 +24,7 @@ from anticipatory_learning.storage.documents import read_document, write_documen
 MOST_NUMBERS = 256
 _KIND = "evolving model"
 _STORE_EVERY, _RECENT, _BATCH = 50, 12, 100  # samples
+_WILD, _LONE = 4.0, 50  # of an output's spread; samples
 _SAME = 0.25  # of an input's spread
 
 
@@ -47,6 +48,7 @@ class EvolvingModel:
         self.samples = self.context = 0
         self.error = 1.0
         """On recent samples, before they were learned. Always predicting the mean scores 1."""
+        self._wild_at = -_LONE
         self._vigilance, self._contexts_met, self._stored_at = Vigilance(), 1, -_STORE_EVERY
 
     def observe(self, x: Any, y: Any) -> None:
@@ -55,7 +57,7 @@ class EvolvingModel:
         self.evolve()
 
     def remember(self, xs: Any, ys: Any) -> None:
-        """Samples in their order, without evolution: for a caller that cannot keep up with them."""
+        """Samples in their order, without evolution: predictions take them in at the next `evolve`."""
         xs, ys = checked("xs", xs, self.inputs, rows=True), checked("ys", ys, self.outputs, rows=True)
         if len(xs) != len(ys):
             raise InputError(f"There are {len(xs)} rows in xs and {len(ys)} in ys, but they must pair up.")
@@ -63,6 +65,8 @@ class EvolvingModel:
             while len(xs):
                 taken = self._take(xs[:_BATCH], ys[:_BATCH])
                 xs, ys = xs[taken:], ys[taken:]
+            if self.memory.size and not self._fitted:
+                self._fit(0)
 
     def evolve(self, generations: int | None = None) -> None:
         if not self.memory.size:
@@ -166,7 +170,7 @@ class EvolvingModel:
                 break
         self.samples += end - first
         newcomers = recalled[1] if recalled else watch.withheld
-        self._admit(recent.part(slice(waiting, max(end - newcomers, waiting))))
+        self._admit(self._believed(recent.part(slice(waiting, max(end - newcomers, waiting)))))
         kept = slice(max(end - max(_RECENT * patience, watch.withheld), 0), end)
         self._recent, self._likelihoods = recent.part(kept), likelihoods[kept]
         if recalled or changed:
@@ -175,6 +179,17 @@ class EvolvingModel:
 
     def _repeats(self, x: Array, earlier: Array) -> bool:
         return bool(self._fitted and (np.abs(earlier - x) < _SAME * self._fitted.inputs.unit).all(axis=1).any())
+
+    def _believed(self, samples: Samples) -> Samples:
+        """One reading far outside all that is known would ruin the least squares. A second soon after is believed."""
+        if not (self.stable and self.memory.size):
+            return samples
+        low, high = self.memory.outputs.min(axis=0), self.memory.outputs.max(axis=0)
+        beyond = np.maximum(samples.outputs - high, low - samples.outputs)
+        wild = ((beyond > high - low) & (high > low)).any(axis=1) & (samples.errors > _WILD)
+        for index in np.flatnonzero(wild):
+            wild[index], self._wild_at = samples.numbers[index] - self._wild_at > _LONE, int(samples.numbers[index])
+        return samples.part(np.flatnonzero(~wild))
 
     def _admit(self, samples: Samples) -> None:
         self.memory, size = self.memory.then(samples), self.settings.memory_size
@@ -202,7 +217,9 @@ class EvolvingModel:
 
     def _fit(self, generations: int) -> None:
         memory = self.memory
-        if self._fitted and self.context and memory.size < STABLE_AFTER:  # a few samples say little about ranges
+        if (
+            self._fitted and self.context and memory.size < min(STABLE_AFTER, self.settings.memory_size)
+        ):  # a few samples say little about ranges
             inputs, outputs = self._fitted.inputs, self._fitted.outputs
         else:
             inputs, outputs = Scaling.of(memory.inputs), Scaling.of(memory.outputs)
@@ -218,13 +235,7 @@ class EvolvingModel:
             self._long_term.store(self._fitted_on)
 
 
-_COUNTS = (
-    "samples",
-    "context",
-    "error",
-    "_contexts_met",
-    "_stored_at",
-)
+_COUNTS = ("samples", "context", "error", "_contexts_met", "_stored_at", "_wild_at")
 
 
 def _count(name: str, given: Any) -> int:

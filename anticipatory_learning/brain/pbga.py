@@ -58,11 +58,11 @@ def _children(
     for child in range(len(genomes)):
         start = 0
         for gene, end in enumerate(ends):
-            chance = chances[child, gene]
-            inherited, own = genomes[parents[child, int(chance < _CROSSED)], start:end], children[child, start:end]
-            shifts, step = noise[offsets[child] + start :], steps[child] * inherited[-1]
-            for at in range(end - start):
-                own[at] = inherited[at] + step * shifts[at]
-            own[-1] = 1 - inherited[-1] if gene < switchable and chance > 1 - _FLIPPED else inherited[-1]
+            chance, shifts = chances[child, gene], np.uint64(offsets[child])
+            parent = parents[child, int(chance < _CROSSED)]
+            promoter = genomes[parent, end - 1]
+            for at in range(np.uint64(start), np.uint64(end)):  # unsigned, to spare the check for a negative index
+                children[child, at] = genomes[parent, at] + steps[child] * promoter * noise[shifts + at]
+            children[child, end - 1] = 1 - promoter if gene < switchable and chance > 1 - _FLIPPED else promoter
             start = end
     return children

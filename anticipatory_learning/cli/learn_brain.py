@@ -53,8 +53,8 @@ def learn_rewards(world: Any, options: Namespace) -> int:
     """The world's reward is the satisfaction."""
     brain = Brain(world.observation_space, world.action_space, options.seed)
     if options.model and user_path(options.model).exists():
-        fresh, brain = brain, Brain.load(options.model)
-        if (brain.mind.world.inputs, brain.mind.world.outputs) != (fresh.mind.world.inputs, fresh.mind.world.outputs):
+        brain = Brain.load(options.model)
+        if not brain.suits(world.observation_space, world.action_space):
             raise StorageError(f"{options.model} was learned in a world with other spaces: name another --model.")
     elif options.model:
         brain.save(options.model)  # a bad path should be found before the learning, not after

@@ -21,7 +21,7 @@ class DeliberationNode(SampleFollower):
     def __init__(self) -> None:
         super().__init__("deliberation")
         os.nice(_NICENESS)  # of this thread alone, so that DDS stays prompt
-        self._core = Deliberation(self.settings(DeliberationSettings), self.settings(RoamingSettings).sees_light)
+        self._core = Deliberation(self.settings(DeliberationSettings), self.settings(RoamingSettings))
         self._repertoires = self.create_publisher(msg.Repertoire, "repertoire", LATCHED)
         if self.run_directory and self.run_directory.brain.exists():
             with read_document(self.run_directory.brain, BRAIN, compressed=True) as saved:

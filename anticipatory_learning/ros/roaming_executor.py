@@ -28,6 +28,7 @@ from anticipatory_learning.sample import Sample
 from anticipatory_learning.storage.samples import SampleJournal
 
 _OVERDUE = 10.0  # s
+_ALL_KEPT, _ONE_IN = 1000, 30  # samples
 
 
 class RoamingExecutorNode(StackNode):
@@ -41,6 +42,7 @@ class RoamingExecutorNode(StackNode):
         self._behaving = Behaving(self._body, settings, self._record, self.settings(WhimSettings).seed)
         Controller.checked([0] * 9, [1, 3], [0], [1], ACTIONS).act(np.zeros(1))  # compiles while the robot stands
         self._user_until, self._heard, self._sensed = -math.inf, time.monotonic(), False
+        self._idle_for = 0
         self._samples = self.create_publisher(msg.Sample, "sample", 100)
         self._orders = {order: self.create_client(Trigger, f"watchdog/{order}") for order in ("dock", "undock")}
         self._bodies = Bodies(self, self._give_way)
@@ -80,7 +82,10 @@ class RoamingExecutorNode(StackNode):
                 self._samples.publish(roaming_messages.sample_message(sample, header))
 
     def _record(self, sample: Sample) -> None:
-        if not (self._body.pain.latched and sample.place.continuous):  # a stopped robot may stand for days
+        """A robot may stand for days, stopped or charging, so few of those samples are kept."""
+        idle = self._body.pain.latched or sample.place.docked or self._body.senses.state.plugged_in
+        self._idle_for = self._idle_for + 1 if idle and sample.place.continuous else 0
+        if self._idle_for < _ALL_KEPT or not self._idle_for % _ONE_IN:
             self._unwritten.put(sample)
 
     def _sense(self, message: msg.BaseState) -> None:

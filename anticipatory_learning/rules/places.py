@@ -14,7 +14,8 @@ from anticipatory_learning.table import Cell
 _BEYOND = 0.27  # m from the robot's middle to where its middle cannot go, when something is near
 _SURE, _SOLID, _FADES_IN = 3.0, 0.3, 1500.0  # touches; s
 _BARRED_FOR = 90.0  # s
-_SAME_DOCK, _SAME_HEADING = 1.5, 1.2  # m, rad
+_SAME_DOCK, _SAME_HEADING = 1.5, 1.5  # m, rad
+_SAFE_TRIP = 120.0  # m
 _FIRST_GUESS = 10.0**2  # m squared of travel that the belief in no drift is worth
 
 
@@ -37,7 +38,7 @@ class Reckoning:
             self._travelled += step.real
 
     def arrive(self, here: complex, heading: float, measured: bool) -> None:
-        if measured:
+        if measured and self._travelled < _SAFE_TRIP + 3 * math.sqrt(self._evidence):  # or the error may have wrapped
             self._evidence += self._travelled**2
             self.drift += math.remainder(heading - self.heading, math.tau) * self._travelled / self._evidence
         self.here, self.heading, self._travelled = here, heading, 0.0
@@ -63,7 +64,8 @@ class Reckoning:
 
     def knows_again(self, here: complex, heading: float) -> bool:
         return (
-            abs(here - self.here) < _SAME_DOCK and abs(math.remainder(heading - self.heading, math.tau)) < _SAME_HEADING
+            abs(here - self.here) < _SAME_DOCK + self._travelled / 100
+            and abs(math.remainder(heading - self.heading, math.tau)) < _SAME_HEADING
         )
 
 
@@ -91,7 +93,7 @@ class Chart:
 
     def note(self, here: complex, heading: float, place: Place) -> None:
         self.time += PERIOD
-        self.touches *= 1 - PERIOD / _FADES_IN
+        self.touches *= 1 - PERIOD / _FADES_IN * (not place.docked)
         for bearing in place.contacts:
             if self.holds(point := here + cmath.rect(_BEYOND, heading + bearing)):
                 self.block(self.cell(point), 1 / len(place.contacts))

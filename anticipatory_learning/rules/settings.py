@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from anticipatory_learning.errors import InputError
 from anticipatory_learning.settings import Settings, setting
 
 
@@ -35,3 +36,8 @@ class MapSettings(Settings):
     place_size: float = setting(0.3, "The side of one place on the map (m).", 0.2, 2)
     map_reach: float = setting(6.0, "How far the map goes from where the robot first stood (m).", 1, 20)
     use_map: bool = setting(True, "Plan routes. If false, the robot has only what it senses now.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 5 <= self.map_reach / self.place_size <= 60:
+            raise InputError("map_reach must be from 5 to 60 times place_size.")

@@ -170,8 +170,8 @@ class CreateWatchdog(BaseWatchdog):
         self._rescued = state.docked and (self._rescued or self._breached(Reflex.GO_CHARGE) is not None)
         if state.battery.supply is not Supply.WAITING:
             self._fed_at = self.time
-        elif self._limits.foraging_time and self.time - self._fed_at > _CONTACT and state.docked:
-            self._fed_at, self._forages_until = self.time, self.time + self._limits.foraging_time
+        elif state.docked and self.time - max(self._fed_at, self._forages_until) > _CONTACT:
+            self._forages_until = self.time + self._limits.foraging_time
         if state.battery.supply is Supply.CHARGING or self._forages_until - self.time > self._limits.foraging_time + 1:
             self._forages_until = -math.inf
 
@@ -184,7 +184,7 @@ class CreateWatchdog(BaseWatchdog):
         return self.latch or self._trip or self._silence() or (_LIFTED if self.state and self.state.lifted else None)
 
     def _hunger(self, state: BaseState) -> Pain | None:
-        spared = state.battery.supply is Supply.FULL or self.time < self._forages_until
+        spared = state.battery.supply is Supply.FULL or (self.time < self._forages_until and not self.latch)
         hunger = None if spared else self._breached(Reflex.GO_CHARGE)
         if hunger and self.time - self._fed_at > _CONTACT:
             return replace(hunger, explanation=_NO_CONTACT)

@@ -66,7 +66,7 @@ class Learner(Creature):
         roaming = RoamingSettings.pick(values)
         super().__init__(arena, index, roaming.sees_light)
         self.behaving = Behaving(self.body, roaming, self._record, values["seed"])
-        self.deliberation = Deliberation(DeliberationSettings.pick(values), roaming.sees_light)
+        self.deliberation = Deliberation(DeliberationSettings.pick(values), roaming)
         self.navigator = Navigator(MapSettings.pick(values), values["seed"])
         self.listener: Callable[[Sample], None] = lambda _: None
         self._unread: list[Sample] = []

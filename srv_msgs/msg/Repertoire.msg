@@ -1,7 +1,7 @@
 # What deliberation hands over to the executor. Latched.
 std_msgs/Header header    # stamp: that of the latest sample
 uint64 samples            # the number of the last sample learned from (count)
-Behaviour[] behaviours    # one for each motivation that has ruled so far
+Behaviour[] behaviours    # one for each motivation
 uint16[] things           # the beacons that are worth touching before a meal (infrared characters)
 float64[] due_after       # how long a touch of each is good for (s)
 uint64 dockings           # how often the robot's own action has put it on the dock (count)

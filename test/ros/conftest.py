@@ -46,12 +46,12 @@ def anticipate():
 class Started:
     """`anticipate run`, in a process group of its own like a job in a terminal."""
 
-    def __init__(self, folder, parameters, arguments):
+    def __init__(self, folder, parameters, stack, arguments):
         self.log = folder / "output.txt"
         (folder / "parameters.yaml").write_text(yaml.safe_dump({"/**": {"ros__parameters": parameters}}))
         arguments = {"run_dir": "run", "params_file": folder / "parameters.yaml"} | arguments
         with self.log.open("w") as log:
-            command = [*COMMAND, "run", "eye_hand", *(f"{name}:={value}" for name, value in arguments.items())]
+            command = [*COMMAND, "run", stack, *(f"{name}:={value}" for name, value in arguments.items())]
             self.process = subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True)
 
     @property
@@ -84,10 +84,10 @@ def start(tmp_path):
     count = itertools.count()
     with ExitStack() as cleanup:
 
-        def start(parameters=None, **arguments):
+        def start(parameters=None, stack="eye_hand", **arguments):
             folder = tmp_path / f"start-{next(count)}"
             folder.mkdir()
-            started = Started(folder, parameters or {}, arguments)
+            started = Started(folder, parameters or {}, stack, arguments)
             cleanup.callback(started.close)
             return started
 
