@@ -15,7 +15,7 @@ from benchmarks.figure import Figure, pool_of_workers
 from benchmarks.reactive import RandomDriver, Reactive
 
 CYCLES, LATE, LONGEST_CYCLE = 12, 8, 900
-SCHOOLING, STINT = 1500, 1800  # s before anything is counted or changed; s that are counted
+SCHOOLING, STINT = 1500, 1500  # s before anything is counted or changed; s that are counted
 CHANGES = {
     "as it is": None,
     "after a wheel weakens": Arena.weaken_wheel,

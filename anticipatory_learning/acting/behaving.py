@@ -7,13 +7,14 @@ import numpy as np
 
 from anticipatory_learning.acting.motivations import Condition, Motivation, asked, motivations_of, satisfaction_of
 from anticipatory_learning.acting.roaming_body import ACTIONS, RoamingBody
+from anticipatory_learning.acting.roaming_senses import LONG_AGO
 from anticipatory_learning.acting.settings import RoamingSettings
 from anticipatory_learning.brain.compiled import Array
 from anticipatory_learning.brain.controller import Habit
 from anticipatory_learning.brain.repertoire import Repertoire
 from anticipatory_learning.devices.base_state import Supply, Velocity
 from anticipatory_learning.errors import unknown
-from anticipatory_learning.sample import DOCK, Sample, senses_of
+from anticipatory_learning.sample import DOCK, NOTHING, Sample, senses_of
 
 _BORED_AFTER, _HURT, _CONTENT = 10, 8, 0.15  # steps; steps that full pain counts as; satisfaction
 _WHIM, _LONG_WHIM = 3, 8  # the most steps for which a random action lasts; when bored
@@ -79,9 +80,11 @@ class Behaving:
             self._leash = min(max(self._leash, 2 * (senses.travelled - self._docked_at)), _LONGEST_LEASH)
             self._docked_at = senses.travelled
         homesick = senses.travelled - self._docked_at > self._leash
-        for thing in self.repertoire.due_after:  # it may know of them from before a restart
+        due_after = self.repertoire.due_after
+        for thing in due_after.keys() - {NOTHING}:  # it may know of them from before a restart
             senses.touched_at.setdefault(thing, -math.inf)
-        due = tuple(thing for thing, age in senses.ages.items() if age > self.repertoire.due_after.get(thing, math.inf))
+        ages = senses.ages or {NOTHING: LONG_AGO}
+        due = tuple(thing for thing in ages if ages[thing] > due_after.get(thing, due_after.get(NOTHING, math.inf)))
         condition = Condition(
             dict(zip(self._names, self.body.perception)), senses.time, charge, self.hungry or homesick, due
         )

@@ -9,12 +9,12 @@ from anticipatory_learning.acting.settings import RoamingSettings
 from anticipatory_learning.errors import InputError, unknown
 from anticipatory_learning.sample import DOCK, NOTHING
 
-_PATIENCE, _SULK = 60.0, 120.0  # s for which a beacon is sought, and then left alone
+_PATIENCE, _SULK, _SULK_ON_THE_DOCK = 80.0, 120.0, 5.0  # s for which a beacon is sought, and then left alone
 _WORTH_STAYING, _RESERVE = 0.2, 0.15  # of the full charging rate; of the charge, below hungry_below
 
 
 class Condition(NamedTuple):
-    """`due` are the beacons whose touching is expected to raise the charging current."""
+    """`due` are the beacons whose touching is expected to raise the charging current: NOTHING, if none is known."""
 
     senses: Mapping[str, float]
     time: float
@@ -68,19 +68,24 @@ class Prod(Motivation):
 
     def __init__(self, settings: RoamingSettings) -> None:
         super().__init__(settings)
-        self._since, self._given_up = 0.0, dict[int, float]()
+        self._since, self._busy, self._given_up = 0.0, False, dict[int, float]()
 
     def urgency(self, condition: Condition) -> float:
         now, senses = condition.time, condition.senses
-        if self.wanted and now - self._since > _PATIENCE:
+        if senses["docked"]:
+            self._since = now
+        elif self._busy and now - self._since > _PATIENCE:
             self._given_up[self.wanted] = now
-        due = [thing for thing in condition.due if now - self._given_up.get(thing, -math.inf) > _SULK]
-        starving = condition.charge < self.settings.hungry_below - _RESERVE and not self.wanted
+        sulk = _SULK_ON_THE_DOCK if senses["docked"] else _SULK
+        due = [thing for thing in condition.due if now - self._given_up.get(thing, -math.inf) > sulk]
+        starving = condition.charge < self.settings.hungry_below - _RESERVE and not self._busy
         if not condition.hungry or (senses["feeding"] > _WORTH_STAYING if senses["docked"] else starving):
             due = []
-        if self.wanted not in due:
-            self.wanted, self._since = next(iter(due), NOTHING), now
-        return 3.0 * bool(self.wanted)
+        if not (self._busy and self.wanted in due):
+            self.wanted, self._since = min(due, key=lambda thing: self._given_up.get(thing, 0), default=NOTHING), now
+            self._given_up.pop(self.wanted, None)
+        self._busy = bool(due)
+        return 3.0 * self._busy
 
     def satisfaction(self, senses: Mapping[str, float]) -> float:
         return senses["progress"] - 4 * senses["docked"] + 16 * senses["touch"]

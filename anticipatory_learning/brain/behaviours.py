@@ -35,9 +35,9 @@ class Behaviour:
         succeeds = self.steps >= _REFLEX_STEPS and self._felt > self._success
         return succeeds and self._streak >= _REFLEX_AFTER
 
-    @property
-    def habit(self) -> Habit:
-        exploration = max(_HABITUAL / (_HABITUAL + self.steps + self._tries), _LEAST_EXPLORATION)
+    def habit(self, experience: int) -> Habit:
+        """Some of the robot's whole `experience` counts too, since the models are shared."""
+        exploration = max(_HABITUAL / (_HABITUAL + self.steps + self._tries + experience / 4), _LEAST_EXPLORATION)
         return Habit(self._champion, 0.0 if self.reflex else exploration if self._champion else 1.0, self.reflex)
 
     def feel(self, satisfaction: float, explored: bool) -> None:

@@ -15,7 +15,7 @@ from anticipatory_learning.brain.model import EvolvingModel
 from anticipatory_learning.brain.settings import BrainSettings, ModelSettings
 
 _TRUSTED_AFTER, _TRUSTED_BELOW = 30, 0.95  # samples; error
-_RECENT = 100  # situations
+_RECENT, _EXPERIENCED = 100, 1200  # situations; samples
 
 
 class Pairs(NamedTuple):
@@ -73,7 +73,7 @@ class Mind:
         return self.drives[motivation]
 
     def habit(self, motivation: str) -> Habit:
-        return self.drive(motivation).behaviour.habit
+        return self.drive(motivation).behaviour.habit(min(self.world.samples, _EXPERIENCED))
 
     def remember(self, motivation: str, pairs: Pairs) -> None:
         external, drive = self.world.outputs, self.drive(motivation)

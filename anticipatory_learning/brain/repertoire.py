@@ -10,6 +10,6 @@ class Repertoire:
     habits: dict[str, Habit] = field(default_factory=dict)
     """By motivation."""
     due_after: dict[int, float] = field(default_factory=dict)
-    """For each beacon that is worth touching before a meal, how long a touch is good for (s)."""
+    """While meals are poor, how long a touch of each beacon is good for (s). NOTHING stands for those not met yet."""
     dockings: int = 0
     """How often its own action has put the robot on the dock, or kept it there if that is less."""

@@ -6,9 +6,11 @@ import numpy as np
 
 from anticipatory_learning.brain.compiled import Array
 from anticipatory_learning.brain.model import EvolvingModel
+from anticipatory_learning.sample import NOTHING
 
 _FADES_IN, _WAY_HOME, _JUST_NOW = 200.0, 45.0, 90.0  # s
 _POOR, _GAIN = 0.4, 0.1  # of the full charging rate
+_RETRY = 1800.0  # s, after which a beacon that seemed useless is tried again
 _EVERY, _ENOUGH = 8, 6  # samples on the dock for one here; samples here
 _AGES = np.array([30.0, 45, 60, 90, 120, 180, 300, 600, 1800])
 
@@ -45,6 +47,7 @@ class Yields:
         self.due_after = {}
         if not memory.size or model.predict(np.zeros((1, model.inputs)))[0, 0] > _POOR:
             return
+        self.due_after[NOTHING] = _JUST_NOW
         fresh = memory.inputs > _traces(_JUST_NOW)
         for index, thing in enumerate(self._things):
             # Things that were always touched together share the credit, so they are aged together.
@@ -54,6 +57,8 @@ class Yields:
                 self.due_after[thing] = _JUST_NOW
             elif (worthwhile := feeding[0] - feeding[1:] > _GAIN).any():
                 self.due_after[thing] = max(float(_AGES[worthwhile.argmax()]), _JUST_NOW)
+            else:
+                self.due_after[thing] = _RETRY
 
 
 def _traces(ages: Array | float) -> Array:

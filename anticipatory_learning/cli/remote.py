@@ -146,7 +146,9 @@ def _brain(brain: Any) -> str:
     for one in brain.behaviours:
         stage = "a reflex" if one.reflex else f"evolving, with {one.exploration:.0%} random actions"
         lines.append(f"{one.motivation}: {stage}")
-    lines += [f"beacon {thing}: worth touching, for {age:.0f} s" for thing, age in zip(brain.things, brain.due_after)]
+    lines += [
+        f"beacon {thing}: worth touching, for {age:.0f} s" for thing, age in zip(brain.things, brain.due_after) if thing
+    ]
     return "\n".join(lines)
 
 

@@ -2,7 +2,7 @@
 std_msgs/Header header    # stamp: that of the latest sample
 uint64 samples            # the number of the last sample learned from (count)
 Behaviour[] behaviours    # one for each motivation
-uint16[] things           # the beacons that are worth touching before a meal (infrared characters)
+uint16[] things           # the beacons that are worth touching before a meal (infrared characters; 0 for any other)
 float64[] due_after       # how long a touch of each is good for (s)
 uint64 dockings           # how often the robot's own action has put it on the dock (count)
 uint32[2] contexts        # the present context of the world model and of the internal model (numbers from 0)
