@@ -16,7 +16,7 @@
   <depend>sensor_msgs</depend>
   <depend>std_msgs</depend>
 
-  <!-- Gymnasium, MuJoCo and Numba come from pip: Ubuntu 24.04 packages none of them. -->
+  <!-- Gymnasium, MuJoCo, Numba and threadpoolctl come from pip. -->
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
