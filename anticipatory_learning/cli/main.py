@@ -105,7 +105,13 @@ def _add_vision(calibrate: argparse.ArgumentParser, see: argparse.ArgumentParser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(argv)
+    options, late = (parser := _parser()).parse_known_args(argv)
+    # argparse takes no more name=value words once an option has come between.
+    words = getattr(options, "options", getattr(options, "arguments", None))
+    if late and (words is None or any(word.startswith("-") for word in late)):
+        parser.error(f"unrecognized arguments: {' '.join(late)}")
+    if late and words is not None:
+        words.extend(late)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return _dispatch(options)

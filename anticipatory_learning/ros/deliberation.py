@@ -14,7 +14,7 @@ from anticipatory_learning.sample import Sample
 from anticipatory_learning.storage.documents import read_document, write_document
 from anticipatory_learning.storage.run_directory import BRAIN
 
-_NICENESS = 19
+_NICENESS = 10
 
 
 class DeliberationNode(SampleFollower):

@@ -86,7 +86,7 @@ def read_parameter_file(file: str, namespace: str = "/") -> Parameters:
         if path.stat().st_size > _LARGEST_FILE:
             raise InputError(f"{path} is larger than 1 MB, so it is no parameter file.")
         # Every value is read as text, since YAML 1.1 takes 1e-3 for a word and 010 for eight.
-        root = yaml.compose(path.read_bytes(), yaml.BaseLoader)
+        root = yaml.compose(path.read_bytes().replace("\N{NO-BREAK SPACE}".encode(), b" "), yaml.BaseLoader)
     except OSError as error:
         raise InputError(f"Cannot read params_file {path} ({error.strerror}): check the path.") from error
     except yaml.YAMLError as error:

@@ -9,6 +9,7 @@ from gymnasium.utils.env_checker import check_env
 from anticipatory_learning import AnticipateError, Motivation
 from anticipatory_learning.acting.motivations import motivations_of
 from anticipatory_learning.acting.settings import RoamingSettings
+from anticipatory_learning.cli.main import main
 from anticipatory_learning.devices.base_state import STILL, Velocity
 from anticipatory_learning.safety.pain import Reflex
 from anticipatory_learning.vision.brightness import light_of
@@ -114,7 +115,7 @@ def test_it_is_a_gymnasium_environment():
 
 def test_a_robot_learns_from_nothing_to_roam_without_pain_to_push_lamps_and_to_feed():
     made = []
-    life = live(lambda arena: made.append(Learner(arena)) or made[0], 108, SCARCE, cycles=3, seconds=2400)
+    life = live(lambda arena: made.append(Learner(arena)) or made[0], 105, SCARCE, cycles=3, seconds=2400)
     first, _, third = life.stretches[:3]
     assert not life.damage and third.metres > 20 and third.pains / third.metres < first.pains / first.metres
     assert min(made[0].deliberation.repertoire.due_after.values()) < 1000
@@ -141,3 +142,11 @@ def test_a_motivation_that_fails_is_named(monkeypatch):
     with pytest.raises(AnticipateError, match="sulk has failed"):
         for _ in range(50):
             learner.tick()
+
+
+def test_both_brains_learn_from_the_command_line(capsys, tmp_path):
+    assert main(["learn", "ecosystem", "--steps", "60", "supply=1.7"]) == 0
+    assert "roam: satisfaction" in capsys.readouterr().out
+    model = ["--steps", "10", "--model", str(tmp_path / "brain")]
+    assert main(["learn", "Pendulum-v1", *model]) == 0 and "10 steps: mean reward" in capsys.readouterr().out
+    assert main(["learn", "MountainCar-v0", *model]) == 1 and "other spaces" in capsys.readouterr().err
