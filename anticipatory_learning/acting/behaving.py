@@ -20,7 +20,7 @@ _BORED_AFTER, _HURT, _CONTENT = 10, 8, 0.15  # steps; steps that full pain count
 _WHIM, _LONG_WHIM = 3, 8  # the most steps for which a random action lasts; when bored
 # Docking and undocking take long, so they are seldom tried: in a random action, when bored, and while they are new.
 _ERRANDS, _RESTLESS, _CURIOUS, _ON_THE_DOCK = 0.02, 0.1, 0.05, 0.5
-_NOVEL = 2  # dockings
+_NOVEL, _EARLY = 2, 0.35  # dockings; of the way from hungry to sated
 # Only the dock shows how odometry drifts, and a real battery lasts far longer than the map would without that.
 _FIRST_LEASH, _LONGEST_LEASH = 70.0, 300.0  # m
 
@@ -75,7 +75,13 @@ class Behaving:
         senses, settings = self.body.senses, self._settings
         charge = senses.state.battery.share
         full = senses.state.battery.supply is Supply.FULL  # whatever the gauge says
-        self.hungry = charge < (settings.sated_above if self.hungry else settings.hungry_below) and not full
+        # A poor meal takes longer to prepare, and is not worth preparing twice.
+        early = settings.hungry_below + _EARLY * (settings.sated_above - settings.hungry_below) * bool(
+            self.repertoire.due_after
+        )
+        dried_up = senses.state.battery.supply is Supply.WAITING
+        enough = (early + settings.sated_above) / 2 if dried_up and self.repertoire.due_after else settings.sated_above
+        self.hungry = charge < (enough if self.hungry else early) and not full
         if senses.state.docked:
             self._leash = min(max(self._leash, 2 * (senses.travelled - self._docked_at)), _LONGEST_LEASH)
             self._docked_at = senses.travelled

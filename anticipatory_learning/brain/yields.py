@@ -18,7 +18,7 @@ _AGES = np.array([30.0, 45, 60, 90, 120, 180, 300, 600, 1800])
 class Yields:
     def __init__(self, most_things: int, seed: int) -> None:
         # A beacon that has not been tried looks like a change of context, so there is no long-term memory.
-        self._model = EvolvingModel(most_things, 1, seed, contexts=0, memory_size=80, salient_memory=False)
+        self._model = EvolvingModel(most_things, 1, seed, contexts=0, memory_size=80, least_noise=0.1)
         self._things: list[int] = []
         self._skipped = 0
         self.due_after: dict[int, float] = {}
