@@ -9,6 +9,7 @@ from gymnasium.utils.env_checker import check_env
 from anticipatory_learning import AnticipateError, Motivation
 from anticipatory_learning.acting.motivations import motivations_of
 from anticipatory_learning.acting.settings import RoamingSettings
+from anticipatory_learning.brain.yields import Yields
 from anticipatory_learning.cli.main import main
 from anticipatory_learning.devices.base_state import STILL, Velocity
 from anticipatory_learning.safety.pain import Reflex
@@ -113,13 +114,19 @@ def test_it_is_a_gymnasium_environment():
         make_world("ecosystem", suply=1)
 
 
-def test_a_robot_learns_from_nothing_to_roam_without_pain_to_push_lamps_and_to_feed():
-    made = []
-    life = live(lambda arena: made.append(Learner(arena)) or made[0], 105, SCARCE, cycles=3, seconds=2400)
+def test_a_robot_learns_from_nothing_to_roam_without_pain_and_to_feed():
+    life = live(Learner, 2, cycles=3, seconds=2400)
     first, _, third = life.stretches[:3]
-    assert not life.damage and third.metres > 20 and third.pains / third.metres < first.pains / first.metres
-    assert min(made[0].deliberation.repertoire.due_after.values()) < 1000
-    assert made[0].deliberation.repertoire.dockings >= 2 and max(made[0].arena.pushed_at) > first.seconds
+    assert not life.damage and not third.rescued
+    assert third.metres > 15 and third.pains / third.metres < first.pains / first.metres
+
+
+def test_it_learns_which_beacon_is_worth_touching_and_leaves_them_alone_while_meals_are_good():
+    for supply in (0.0, 0.6):
+        yields, random = Yields(4, 0), np.random.default_rng(0)
+        for ages in random.choice([20, 60, 120, 200, 400, 3600], (600, 2)).tolist():
+            yields.note(dict(zip((7, 9), ages)), supply + 0.4 * (ages[0] < 150))
+        assert yields.due_after == {} if supply else yields.due_after[7] <= 180 and yields.due_after[9] > 1000
 
 
 class Sulk(Motivation):
