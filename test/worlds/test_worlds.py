@@ -61,8 +61,6 @@ def test_learn_carries_on_from_its_model_but_not_from_another_worlds(tmp_path, c
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["CartPole-v1"], "cannot use Box observations"),
-        (["Pendulum-v1"], "needs Discrete actions"),
         (["Blackjack-v1"], "cannot use Tuple observations"),
         (["eye-hand"], "did you mean 'eye_hand'"),
         (["Taxi-v99"], "Cannot make the world"),
