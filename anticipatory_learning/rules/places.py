@@ -96,15 +96,13 @@ class Chart:
         self.touches *= 1 - PERIOD / _FADES_IN * (not place.docked)
         for bearing in place.contacts:
             if self.holds(point := here + cmath.rect(_BEYOND, heading + bearing)):
-                self.block(self.cell(point), 1 / len(place.contacts))
+                cell = self.cell(point)
+                self.touches[cell] = min(self.touches[cell] + 1 / len(place.contacts), _SURE)
         cell = self.cell(here)
         self.touches[cell], self.visited_at[cell] = 0, self.time
         for sign in {*self.signs, *place.signs}:
             heard = self.signs.setdefault(sign, np.zeros_like(self.touches))
             heard[cell] += ((sign in place.signs) - heard[cell]) / 2
-
-    def block(self, cell: Cell, touches: float) -> None:
-        self.touches[cell] = min(self.touches[cell] + touches, _SURE)
 
     @property
     def solid(self) -> NDArray[np.bool_]:
