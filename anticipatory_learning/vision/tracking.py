@@ -9,6 +9,7 @@ from anticipatory_learning.vision.parallax import Place
 
 _STICKY, _CROWDED = 0.12, 0.3  # cells past a border for which a thing keeps its cell, or makes room for another
 _PART_OF_IT, _MOSTLY = 0.6, 0.85  # cells; of its area
+_SPECK = 0.2  # of the largest thing of its colour
 
 
 def nearest_cell(place: Place) -> Cell:
@@ -26,19 +27,27 @@ class Tracker:
         self.resting: dict[Cell, Blob] = {}
         self.visible: set[Cell] = set()
         self._unseen: Container[Cell] = ()
+        self._largest: dict[int, float] = {}
+        self._glimpsed: set[Cell] = set()
 
     def update(self, blobs: Iterable[Blob], covered: Container[Cell], shadowed: Container[Cell]) -> None:
         """`covered` cells visibly have something over them. `shadowed` ones may have, by where the arm is."""
         before, found = self.resting, dict[Cell, Blob]()
+        glimpsed = set()
         for blob in sorted(blobs, key=lambda blob: -blob.area):
             cell, blob = self._settle(blob, covered, shadowed)
+            self._largest[blob.colour] = largest = max(self._largest.get(blob.colour, 0), blob.area)
+            # Noise tints specks of a dark arm, and what is remembered in a covered cell is never disproved.
+            if (cell in covered or cell in shadowed) and cell not in before and cell not in found:
+                if blob.area < _SPECK * largest:
+                    continue
+                glimpsed.add(cell)
             if cell in found and found[cell].colour != blob.colour:
                 cell = self._beside(blob.place, cell, found)
             if self._table.contains(cell):
                 found.setdefault(cell, blob)
-        hidden = {
-            cell: blob for cell, blob in before.items() if cell not in found and (cell in covered or cell in shadowed)
-        }
+        missing = [cell for cell in before if cell not in found and cell not in self._glimpsed]
+        hidden = {cell: before[cell] for cell in missing if cell in covered or cell in shadowed}
         # A thing that turns up where it was not, or next to where its like was hidden, has been moved and not copied.
         for cell, blob in found.items():
             likes = [at for at, other in hidden.items() if other.colour == blob.colour]
@@ -47,6 +56,7 @@ class Tracker:
                 if cell not in self._unseen or nearest not in covered or math.dist(nearest, blob.place) < 1.5:
                     del hidden[nearest]
         self.resting, self.visible, self._unseen = hidden | found, set(found), covered
+        self._glimpsed = glimpsed
 
     def _settle(self, blob: Blob, covered: Container[Cell], shadowed: Container[Cell]) -> tuple[Cell, Blob]:
         for cell, known in self.resting.items():

@@ -68,7 +68,7 @@ def test_it_learns_from_nothing_then_predicts_plans_and_delivers(start, connect,
     predicted = client.call(srv.Predict, "predict", percept=imagined, action="south")
     assert list(predicted.prediction.cells) == [0, 3, 0, 0, 0, 1, *[0] * 19]
     route = client.call(srv.Plan, "plan", percept=imagined, colour="blue", x=2, y=0).actions
-    assert route[-4:-1] == ["grip", "east", "release"]
+    assert (route[:4], len(route)) == (["east", "grip", "east", "release"], 5)
 
     for x, y in [(4, 4), (0, 0)]:
         assert anticipate("goal", "blue", x, y).returncode == 0
