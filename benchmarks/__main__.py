@@ -1,4 +1,5 @@
 import argparse
+import sys
 from importlib import import_module
 
 from rich.console import Console
@@ -19,5 +20,6 @@ with console.status("Measuring"):
     for figure in import_module(f"benchmarks.{options.name}").measure(options):
         table.add_row(*figure[:4], {True: "yes", False: "NO", None: ""}[figure.met])
         missed |= figure.met is False
+        print(*figure[:3], sep=" | ", file=sys.stderr, flush=True)  # some parts take many minutes
 console.print(table)
 raise SystemExit(options.check and missed)

@@ -11,6 +11,7 @@ from anticipatory_learning.brain.short_term import Samples
 
 _MOST_FROM_ONE, _CONVINCING = 5.0, 12.0  # log likelihood, so that a recall rests on three samples or more
 _STRAYS, _ALIKE = 0.2, 0.08  # shares of samples that surprise
+_VAGUER = 3.0  # times the spread
 
 
 class Context(NamedTuple):
@@ -25,6 +26,10 @@ class Context(NamedTuple):
         """How badly each predicts the other's samples."""
         pairs = (self, other), (other, self)
         return max(float(one.model.judge(*two.samples[:2]).surprises.mean()) for one, two in pairs)
+
+    def vaguer_than(self, other: "Context") -> bool:
+        own, theirs = (np.median(one.model.spread(other.samples.inputs), axis=0) for one in (self, other))
+        return bool((own > _VAGUER * theirs).any())
 
 
 class LongTermMemory:

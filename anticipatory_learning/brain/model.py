@@ -23,7 +23,7 @@ from anticipatory_learning.storage.documents import read_document, write_documen
 
 MOST_NUMBERS = 256
 _KIND = "evolving model"
-_STORE_EVERY, _RECENT, _BATCH = 50, 12, 100  # samples
+_STORE_EVERY, _STORE_AT_LAST, _RECENT, _BATCH = 50, 150, 12, 100  # samples
 _WILD, _LONE = 4.0, 50  # of an output's spread; samples
 _SAME = 0.25  # of an input's spread
 
@@ -230,7 +230,10 @@ class EvolvingModel:
         self._fitted_on = Context(self.context, self._fitted, memory, self._evolution.state())
 
     def _store(self) -> None:
-        if self.settings.contexts:
+        """A fit that has lately grown vague may hold samples from a change that has not been noticed yet."""
+        earlier = next((old for old in self._long_term.contexts if old.number == self.context), None)
+        lately = self.samples - self._stored_at < _STORE_AT_LAST
+        if self.settings.contexts and not (earlier and lately and self._fitted_on.vaguer_than(earlier)):
             self._stored_at = self.samples
             self._long_term.store(self._fitted_on)
 
