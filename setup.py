@@ -16,6 +16,8 @@ setup(
     packages=find_packages(include=["anticipatory_learning*"]),
     install_requires=[
         "gymnasium>=1.0",
+        "imageio",
+        "matplotlib",
         "mujoco>=3.3",
         "numba>=0.58",
         "numpy>=1.26",

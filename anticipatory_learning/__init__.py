@@ -7,12 +7,15 @@ from typing import Any
 _HOMES = {
     "AnticipateError": "errors",
     "Brain": "brain.brain",
+    "Curiosity": "play.curiosity",
     "EvolvingModel": "brain.model",
     "GridVision": "vision.grid",
+    "Homeokinesis": "play.homeokinesis",
     "Motivation": "acting.motivations",
+    "Player": "play.player",
     "RuleLearner": "rules.learner",
 }
-__all__ = ["AnticipateError", "Brain", "EvolvingModel", "GridVision", "Motivation", "RuleLearner"]
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

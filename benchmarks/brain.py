@@ -6,9 +6,9 @@ from statistics import median
 import numpy as np
 
 from anticipatory_learning import EvolvingModel
-from anticipatory_learning.brain.compiled import one_thread
 from anticipatory_learning.brain.networks import squared_errors
 from anticipatory_learning.brain.pbga import Population
+from anticipatory_learning.compiled import one_thread
 from benchmarks import dynamics, model_peers, teacher
 from benchmarks.dynamics import relative_error
 from benchmarks.figure import Figure, pool_of_workers

@@ -9,9 +9,9 @@ from anticipatory_learning.acting.motivations import Condition, Motivation, aske
 from anticipatory_learning.acting.roaming_body import ACTIONS, RoamingBody
 from anticipatory_learning.acting.roaming_senses import LONG_AGO
 from anticipatory_learning.acting.settings import RoamingSettings
-from anticipatory_learning.brain.compiled import Array
 from anticipatory_learning.brain.controller import Habit
 from anticipatory_learning.brain.repertoire import Repertoire
+from anticipatory_learning.compiled import Array
 from anticipatory_learning.devices.base_state import Supply, Velocity
 from anticipatory_learning.errors import unknown
 from anticipatory_learning.sample import DOCK, NOTHING, Sample, senses_of
@@ -115,7 +115,7 @@ class Behaving:
                 curious or bored or random.random() < exploration / (2 - exploration)
             ):  # a whim lasts two steps on average
                 self._whim, self._whim_left, self._dull = (
-                    ACTIONS.at_random(random),
+                    ACTIONS.to_try(np.array(self.body.external), self.repertoire.interests, random),
                     int(random.integers(_LONG_WHIM if bored else _WHIM)) + 1,
                     0,
                 )

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from anticipatory_learning.acting.roaming_senses import RoamingSenses
-from anticipatory_learning.brain.compiled import Array
 from anticipatory_learning.brain.controller import Actions
+from anticipatory_learning.compiled import Array
 from anticipatory_learning.devices.base_state import STILL, BaseState, Supply, Velocity
 from anticipatory_learning.safety.pain import Pain, Reflex
 from anticipatory_learning.sample import DOCK, EXTERNAL, INTERNAL, PERIOD, Sample

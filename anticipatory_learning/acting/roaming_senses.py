@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from anticipatory_learning.brain.compiled import Array
+from anticipatory_learning.compiled import Array
 from anticipatory_learning.devices.base_state import BaseState, Supply
 from anticipatory_learning.devices.open_interface import BEAMS
 from anticipatory_learning.sample import DOCK, EXTERNAL, NOTHING, Place

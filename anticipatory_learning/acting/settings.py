@@ -36,6 +36,21 @@ class RoamingSettings(Settings):
 
 
 @dataclass(frozen=True)
+class PlaygroundSettings(Settings):
+    playing: bool = setting(False, "Let an SO-101 or a Create 2 play, in place of obeying a learner.")
+    play_limits: tuple[float, ...] = setting(
+        (-0.6, 0.6, -0.7, 0.0, -0.6, 0.1, -0.6, 0.6, 0.8, 2.2, 0.1, 0.8),
+        "The low and the high end of each of the arm's joints in play, from the base up (rad).",
+        -3,
+        3,
+        12,
+    )
+    play_radius: float = setting(
+        0.75, "How far a base goes from where it began to play, by its odometry (m).", 0.1, 100
+    )
+
+
+@dataclass(frozen=True)
 class WhimSettings(Settings):
     seed: int = setting(0, "Seeds a roaming robot's random actions.", 0, 2**53)
     odom_frame: str = setting("odom", "The frame of the odometry.")

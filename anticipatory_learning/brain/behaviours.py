@@ -1,21 +1,24 @@
 """The behaviour of one motivation: evolved against the models, remembered by context, and in the end a reflex."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from anticipatory_learning.brain.compiled import Array, Singles
 from anticipatory_learning.brain.controller import Actions, Controller, Habit
 from anticipatory_learning.brain.fitted import Scaling
 from anticipatory_learning.brain.imagination import Imagination
+from anticipatory_learning.brain.networks import squared_errors
 from anticipatory_learning.brain.pbga import Population
 from anticipatory_learning.brain.settings import BrainSettings
+from anticipatory_learning.compiled import Array, Singles
 
 _STARTS, _FINALISTS = 24, 3
 _BETTER, _MUCH_BETTER, _CLEAR_LEAD = 0.003, 0.03, 0.3  # of satisfaction's spread
 _REFLEX_AFTER, _REFLEX_STEPS, _REVIEW_EVERY = 5, 200, 6  # rounds, steps, rounds
 _HABITUAL, _LEAST_EXPLORATION = 150, 0.05  # steps, after which it explores half the time
 _MEMORY = 200  # steps
+_PUPILS, _LESSONS = 64, 400  # networks; generations
 
 
 class Behaviour:
@@ -69,7 +72,7 @@ class Behaviour:
         self._rounds += 1
         if self.reflex and self._rounds % _REVIEW_EVERY:
             return
-        rivals = Controller(population.genomes, population.sizes, senses, self._actions)
+        rivals = self.rivals(senses)
         incumbent = self._champion.genomes if self._champion else population.genomes[-1:].copy()
         migrants = np.vstack([incumbent, *seeds])[: len(population.genomes) // 2]
         population.genomes[-len(migrants) :] = migrants
@@ -85,6 +88,19 @@ class Behaviour:
         gain = (worth.max() - worth[0]) / max(good - middling, 1e-9)
         self._streak = min(self._streak + 1, 2 * _REFLEX_AFTER) if gain < _MUCH_BETTER else 0
         self._champion = rivals._replace(genomes=finalists[[worth.argmax() * (gain > _BETTER)]])
+
+    def rivals(self, senses: Scaling) -> Controller:
+        return Controller(self._population.genomes, self._population.sizes, senses, self._actions)
+
+    def imitate(self, scaling: Scaling, examples: Sequence[tuple[Array, Array]]) -> None:
+        """Evolves a network for each set of senses and outputs, and lets those compete from the next round."""
+        population = self._population
+        for place, (senses, outputs) in zip(range(len(population.genomes) // 2), examples):
+            pupils = Population(population.sizes.tolist(), _PUPILS, self._random, self._settings.promoters)
+            lesson = [np.ascontiguousarray(rows.T, np.float32) for rows in (scaling.inwards(senses), outputs)]
+            for _ in range(_LESSONS):
+                pupils.breed(squared_errors(pupils.genomes, pupils.sizes, *lesson))
+            population.genomes[place] = pupils.genomes[0]
 
     def state(self) -> dict[str, Any]:
         champion = self._champion and [self._champion.genomes[0], self._champion.sizes, *self._champion.senses]

@@ -3,19 +3,22 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
 
-from anticipatory_learning.brain.checks import checked
-from anticipatory_learning.brain.compiled import Array, one_thread
 from anticipatory_learning.brain.controller import Actions
 from anticipatory_learning.brain.mind import Mind, Pairs
 from anticipatory_learning.brain.settings import BrainSettings
+from anticipatory_learning.checks import checked
+from anticipatory_learning.compiled import Array, one_thread
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.settings import user_path
 from anticipatory_learning.storage.documents import read_document, write_document
+
+if TYPE_CHECKING:
+    from anticipatory_learning.play.player import Player
 
 Feeling = Callable[[Array], float]
 _KIND, _FIRST = "brain", "reward"
@@ -66,19 +69,26 @@ class Brain:
             self._feelings[name] = feeling
         self.motivation = name
 
+    def adopt(self, player: "Player") -> None:
+        """Takes what play has discovered as seeds for the present motivation's behaviour."""
+        memory = player.memory
+        if not memory or (memory.sensors, memory.motors) != (self.mind.world.outputs, len(self._actions.low)):
+            raise InputError("The player must have stored a behaviour, with this brain's external senses and actions.")
+        self.mind.adopt(self.motivation, memory.examples())
+
     def act(self, observation: Any, explore: bool = True) -> Any:
         """A few discrete actions are weighed one by one on the models. Others come from the behaviour."""
         now, actions = np.append(checked("observation", observation, self._senses), 0), self._actions
         habit, chance = self.mind.habit(self.motivation), self._random.random() if explore else 1
         choices = np.arange(actions.low[0], actions.high[0] + 1) if self._discrete else ()
-        self._explored = None
+        self._explored, external = None, now[: self.mind.world.outputs]
         if 0 < len(choices) <= _FEW_ACTIONS and self.mind.drive(self.motivation).satisfaction.samples:
             with one_thread():
                 action = self._weighed(now, np.reshape(choices, (-1, 1)), explore and not habit.reflex)
         elif habit.controller and chance >= habit.exploration:
-            action = habit.controller.act(now[: self.mind.world.outputs])
+            action = habit.controller.act(external)
         else:
-            action = self._explored = actions.at_random(self._random)
+            action = self._explored = actions.to_try(external, self.mind.curiosity.interests, self._random)
         return int(action[0]) if self._discrete else action.astype(np.float32).clip(*_inner_bounds(actions))
 
     def observe(

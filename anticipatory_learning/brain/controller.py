@@ -5,10 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from anticipatory_learning.brain.compiled import Array, Singles
 from anticipatory_learning.brain.fitted import Scaling
 from anticipatory_learning.brain.networks import Sizes, gene_ends, outputs_of
+from anticipatory_learning.compiled import Array, Singles
 from anticipatory_learning.errors import InputError
+from anticipatory_learning.play.curiosity import Interests
+
+_CANDIDATES = 8
 
 
 def _as_given(senses: Array, actions: Array) -> Array:
@@ -35,9 +38,11 @@ class Actions(NamedTuple):
         whole = np.minimum(np.floor(self.low + shares * (self.high - self.low + 1)), self.high)
         return np.where(self.discrete, whole, self.low + shares * (self.high - self.low))
 
-    def at_random(self, random: np.random.Generator) -> Array:
-        """The ends are favoured, since good behaviours spend much of their time there."""
-        return self.decode(random.uniform(-1, 1, len(self.low)) * np.where(self.discrete, 1, 1.4))
+    def to_try(self, senses: Array, interests: Interests | None, random: np.random.Generator) -> Array:
+        """Curiosity's choice among random ones. The ends are favoured, since good behaviours are often there."""
+        actions = self.decode(random.uniform(-1, 1, (_CANDIDATES, len(self.low))) * np.where(self.discrete, 1, 1.4))
+        candidates = np.hstack([np.tile(senses, (_CANDIDATES, 1)), actions])
+        return np.asarray(actions[interests.choose(candidates, random) if interests else 0])
 
 
 class Controller(NamedTuple):

@@ -32,7 +32,10 @@ class Deliberation:
     @property
     def repertoire(self) -> Repertoire:
         return Repertoire(
-            {name: self.mind.habit(name) for name in self.mind.drives}, self._yields.due_after, min(self._dockings)
+            {name: self.mind.habit(name) for name in self.mind.drives},
+            self._yields.due_after,
+            min(self._dockings),
+            self.mind.curiosity.interests,
         )
 
     def learn(self, samples: Sequence[Sample]) -> None:

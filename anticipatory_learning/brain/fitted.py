@@ -4,8 +4,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from anticipatory_learning.brain.compiled import Array
 from anticipatory_learning.brain.short_term import Samples
+from anticipatory_learning.compiled import Array
 
 _LEAST_SPREAD, _SURPRISING, _TAILS = 0.02, 4.0, 4.0  # of an output's range; spreads; degrees of freedom
 

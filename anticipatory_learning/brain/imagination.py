@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from anticipatory_learning.brain.compiled import Array
 from anticipatory_learning.brain.controller import Controller
 from anticipatory_learning.brain.model import EvolvingModel
+from anticipatory_learning.compiled import Array
 
 Realiser = Callable[[Array, Array], Array]
 """From predicted senses, which are means, and numbers from 0 to 1, to senses such as the robot could have."""

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from anticipatory_learning.brain.compiled import Array
 from anticipatory_learning.brain.fitted import Fitted
 from anticipatory_learning.brain.short_term import Samples
+from anticipatory_learning.compiled import Array
 
 _MOST_FROM_ONE, _CONVINCING = 5.0, 12.0  # log likelihood, so that a recall rests on three samples or more
 _STRAYS, _ALIKE = 0.2, 0.08  # shares of samples that surprise

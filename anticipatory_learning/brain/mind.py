@@ -1,5 +1,6 @@
 """The deliberative time scale: the three models, and a behaviour for each motivation."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import product
 from typing import Any, NamedTuple
@@ -7,14 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from anticipatory_learning.brain.behaviours import Behaviour
-from anticipatory_learning.brain.compiled import Array, one_thread
 from anticipatory_learning.brain.controller import Actions, Habit
 from anticipatory_learning.brain.fitted import Scaling
 from anticipatory_learning.brain.imagination import Imagination, Realiser, inputs_of
 from anticipatory_learning.brain.model import EvolvingModel
 from anticipatory_learning.brain.settings import BrainSettings, ModelSettings
+from anticipatory_learning.compiled import Array, one_thread
+from anticipatory_learning.play.curiosity import Curiosity
 
 _TRUSTED_AFTER, _TRUSTED_BELOW = 30, 0.95  # samples; error
+_WORST_ERROR = 3.0  # spreads
 _RECENT, _EXPERIENCED = 100, 1200  # situations; samples
 
 
@@ -58,6 +61,7 @@ class Mind:
         self._width = external + internal + 1
         self.world = self._model(external + parts, external)
         self.internal = self._model(external + internal * lasting + parts, internal + 1)
+        self.curiosity = Curiosity(external + parts, settings.drive)
         self.drives: dict[str, Drive] = {}
         self._met = np.array([[np.inf], [-np.inf]]).repeat(self._width, axis=1)
 
@@ -80,14 +84,17 @@ class Mind:
         outer, inner = inputs_of(
             pairs.before, self._actions.effect(pairs.before, pairs.actions), self.world, self.internal
         )
-        self.world.remember(outer, (pairs.after - pairs.before)[:, :external])
+        changes = (pairs.after - pairs.before)[:, :external]
+        tried = np.hstack([pairs.before[:, :external], pairs.actions])
+        for point, errors in zip(tried, self.world.paired_errors(outer, changes).clip(max=_WORST_ERROR).tolist()):
+            self.curiosity.note(point, *errors)
+        self.world.remember(outer, changes)
         self.internal.remember(inner, pairs.after[:, external:])
         felt = self.appraise(motivation, pairs.after, pairs.satisfactions)
         drive.situations = np.vstack([drive.situations, pairs.before])[-_RECENT:]
         for satisfaction, explored in zip(felt.tolist(), pairs.explored.tolist()):
             drive.behaviour.feel(satisfaction, explored)
-        met = np.vstack([pairs.before, pairs.after])
-        self._met = np.array([np.minimum(self._met[0], met.min(axis=0)), np.maximum(self._met[1], met.max(axis=0))])
+        self._meet(np.vstack([pairs.before, pairs.after]))
 
     def appraise(self, motivation: str, perceptions: Array, satisfactions: Array) -> Array:
         """Tells the satisfaction model how these felt, less their pain, and returns that."""
@@ -112,7 +119,13 @@ class Mind:
         others = (self.habit(name).controller for name in self.drives if name != motivation)
         seeds = [controller.genomes for controller in others if controller]
         with one_thread():
-            drive.behaviour.improve(self.imagination(motivation), self._scaling(), situations, seeds)
+            drive.behaviour.improve(self.imagination(motivation), self.scaling, situations, seeds)
+
+    def adopt(self, motivation: str, examples: Sequence[tuple[Array, Array]]) -> None:
+        """Seeds the motivation's behaviours with one that imitates each of these sets of senses and commands."""
+        self._meet(np.vstack([senses for senses, _ in examples]))
+        with one_thread():
+            self.drive(motivation).behaviour.imitate(self.scaling, examples)
 
     def imagination(self, motivation: str) -> Imagination:
         satisfaction = self.drive(motivation).satisfaction
@@ -123,12 +136,13 @@ class Mind:
             name: [drive.satisfaction.state(), drive.behaviour.state(), drive.situations]
             for name, drive in self.drives.items()
         }
-        models = {"world": self.world.state(), "internal": self.internal.state()}
+        models = {"world": self.world.state(), "internal": self.internal.state(), "curiosity": self.curiosity.state()}
         return models | {"drives": drives, "met": self._met, "random": self._random.bit_generator.state}
 
     def restore(self, state: dict[str, Any]) -> None:
         self.world.restore(state["world"])
         self.internal.restore(state["internal"])
+        self.curiosity.restore(state["curiosity"])
         for name, (satisfaction, behaviour, situations) in state["drives"].items():
             drive = self.drive(name)
             drive.satisfaction.restore(satisfaction)
@@ -137,11 +151,16 @@ class Mind:
         self._met = np.array(state["met"], float).reshape(self._met.shape)
         self._random.bit_generator.state = state["random"]
 
+    def _meet(self, rows: Array) -> None:
+        low, high = self._met[:, : rows.shape[1]]
+        low[:], high[:] = np.minimum(low, rows.min(axis=0)), np.maximum(high, rows.max(axis=0))
+
     def _model(self, inputs: int, outputs: int) -> EvolvingModel:
         own = asdict(ModelSettings.pick(asdict(self.settings))) | {"seed": int(self._random.integers(2**32))}
         return EvolvingModel(inputs, outputs, **own)
 
-    def _scaling(self) -> Scaling:
+    @property
+    def scaling(self) -> Scaling:
         """From the bounds, unless they are far wider than anything met."""
         met = self._met[:, : self.world.outputs]
         loose = ~(np.ptp(self._bounds, axis=0) < np.maximum(100 * np.ptp(met, axis=0), 100))

@@ -1,15 +1,12 @@
 """One model of the brain, with both its memories."""
 
 import math
-import operator
 from dataclasses import asdict
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
-from anticipatory_learning.brain.checks import checked
-from anticipatory_learning.brain.compiled import Array, one_thread
 from anticipatory_learning.brain.fitted import Fitted, Scaling
 from anticipatory_learning.brain.long_term import Context, LongTermMemory
 from anticipatory_learning.brain.settings import ModelSettings
@@ -17,11 +14,12 @@ from anticipatory_learning.brain.short_term import Samples, most_telling
 from anticipatory_learning.brain.structures import StructureEvolution
 from anticipatory_learning.brain.vigilance import STABLE_AFTER, Vigilance
 from anticipatory_learning.brain.weights import WeightEvolution
+from anticipatory_learning.checks import checked, checked_count
+from anticipatory_learning.compiled import Array, one_thread
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.settings import user_path
 from anticipatory_learning.storage.documents import read_document, write_document
 
-MOST_NUMBERS = 256
 _KIND = "evolving model"
 _STORE_EVERY, _STORE_AT_LAST, _RECENT, _BATCH = 50, 150, 12, 100  # samples
 _WILD, _LONE = 4.0, 50  # of an output's spread; samples
@@ -35,7 +33,7 @@ class EvolvingModel:
     """
 
     def __init__(self, inputs: int, outputs: int, seed: int | None = 0, **settings: Any) -> None:
-        self.inputs, self.outputs = _count("inputs", inputs), _count("outputs", outputs)
+        self.inputs, self.outputs = checked_count("inputs", inputs), checked_count("outputs", outputs)
         chosen = np.random.default_rng().integers(2**32) if seed is None else seed
         self.settings = ModelSettings.named({"seed": chosen, **settings})
         self._random = np.random.default_rng(self.settings.seed)
@@ -85,6 +83,16 @@ class EvolvingModel:
         """How far off each prediction may well be, as a standard deviation."""
         xs = checked("xs", xs, self.inputs, rows=True)
         return self._fitted.spread(xs) if self._fitted and len(xs) else np.full((len(xs), self.outputs), np.inf)
+
+    def paired_errors(self, xs: Array, ys: Array) -> Array:
+        """For each sample, the mean error now and that of the model as it was last stored, in the outputs' spreads."""
+        unit = self._fitted.outputs.unit if self._fitted else np.inf
+        earlier = self._earlier.model.predict(xs) if self._earlier else 0 * ys
+        return np.asarray((np.abs(np.stack([self.predict(xs), earlier]) - ys) / unit).mean(axis=2).T)
+
+    @property
+    def _earlier(self) -> Context | None:
+        return next((old for old in self._long_term.contexts if old.number == self.context), None)
 
     @property
     def stable(self) -> bool:
@@ -231,20 +239,10 @@ class EvolvingModel:
 
     def _store(self) -> None:
         """A fit that has lately grown vague may hold samples from a change that has not been noticed yet."""
-        earlier = next((old for old in self._long_term.contexts if old.number == self.context), None)
-        lately = self.samples - self._stored_at < _STORE_AT_LAST
+        earlier, lately = self._earlier, self.samples - self._stored_at < _STORE_AT_LAST
         if self.settings.contexts and not (earlier and lately and self._fitted_on.vaguer_than(earlier)):
             self._stored_at = self.samples
             self._long_term.store(self._fitted_on)
 
 
 _COUNTS = ("samples", "context", "error", "_contexts_met", "_stored_at", "_wild_at")
-
-
-def _count(name: str, given: Any) -> int:
-    try:
-        if 1 <= (count := operator.index(given)) <= MOST_NUMBERS:
-            return count
-    except TypeError:
-        pass
-    raise InputError(f"{name} is {given!r}, but must be a whole number from 1 to {MOST_NUMBERS}.")

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from anticipatory_learning.brain.compiled import Singles, compiled
+from anticipatory_learning.compiled import Singles, compiled
 
 Sizes = NDArray[np.int64]
 EXTRAS = 2  # the bias and the promoter

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from anticipatory_learning.brain.compiled import Array, Singles, compiled
 from anticipatory_learning.brain.networks import EXTRAS, Sizes, gene_ends
+from anticipatory_learning.compiled import Array, Singles, compiled
 
 _TOURNAMENT, _ELITE_SHARE = 4, 1 / 16
 _CROSSED, _FLIPPED, _EXPRESSED = 0.25, 0.005, 0.8  # chances for each gene

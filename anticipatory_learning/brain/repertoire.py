@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from anticipatory_learning.brain.controller import Habit
+from anticipatory_learning.play.curiosity import Interests
 
 
 @dataclass(frozen=True)
@@ -13,3 +14,4 @@ class Repertoire:
     """While meals are poor, how long a touch of each beacon is good for (s). NOTHING stands for those not met yet."""
     dockings: int = 0
     """How often its own action has put the robot on the dock, or kept it there if that is less."""
+    interests: Interests | None = None

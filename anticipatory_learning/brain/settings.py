@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from anticipatory_learning.errors import unknown
+from anticipatory_learning.play.drives import DRIVE, checked_drive
 from anticipatory_learning.settings import Settings, setting
 
 METHODS = ("least_squares", "pbga")
@@ -30,11 +31,16 @@ class ModelSettings(Settings):
 
 @dataclass(frozen=True)
 class BrainSettings(ModelSettings):
+    drive: str = setting("progress", DRIVE)
     behaviour_population: int = setting(48, "How many controllers compete for each motivation.", 8, 4096)
     behaviour_generations: int = setting(6, "How many generations they evolve for in one round of thought.", 1, 1000)
     behaviour_neurons: int = setting(8, "The hidden neurons of a controller.", 1, 256)
     horizon: int = setting(6, "For how many steps a controller is tried on the models.", 1, 100)
     pain_weight: float = setting(13.0, "How much satisfaction full pain takes away.", 0, 1000)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        checked_drive(self.drive)
 
 
 @dataclass(frozen=True)

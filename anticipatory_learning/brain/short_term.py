@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from anticipatory_learning.brain.compiled import Array, Indices
+from anticipatory_learning.compiled import Array, Indices
 
 # A sample's label weighs its distance to the nearest other, its error now, its error on arrival, and its youth.
 _DISTANCE, _ERROR, _ARRIVAL, _YOUTH = 1.0, 0.05, 0.05, 0.5

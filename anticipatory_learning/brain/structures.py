@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from anticipatory_learning.brain.compiled import Array
 from anticipatory_learning.brain.settings import ModelSettings
 from anticipatory_learning.brain.units import DIRECT, RIDGE, SHAPE, SHAPES, Layer
+from anticipatory_learning.compiled import Array
 
 _BROOD, _FULL_SIZE, _MOST_BROODS = 10, 200, 4  # children in a generation on so many samples; a small memory gets more
 _USUAL_WEIGHT, _USUAL_RIDGE, _USUAL_DIRECT = -1.0, -4.0, -2.0

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtrs
 
-from anticipatory_learning.brain.compiled import Array, Indices, compiled
+from anticipatory_learning.compiled import Array, Indices, compiled
 
 RIDGE, DIRECT, SHAPE = -3, -2, -1
 """The logarithms of the ridge and of the weight of the connections that bypass the units, and the units' shape."""

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from anticipatory_learning.brain.compiled import Array, Singles
 from anticipatory_learning.brain.networks import Sizes, outputs_of, squared_errors
 from anticipatory_learning.brain.pbga import Population
 from anticipatory_learning.brain.settings import ModelSettings
+from anticipatory_learning.compiled import Array, Singles
 
 _HIDDEN, _POPULATION = (16, 16), 256
 _BREEDINGS = 3  # for each generation asked, which takes about as long as one of structures

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from anticipatory_learning.brain.compiled import Array
 from anticipatory_learning.brain.model import EvolvingModel
+from anticipatory_learning.compiled import Array
 from anticipatory_learning.sample import NOTHING
 
 _FADES_IN, _WAY_HOME, _JUST_NOW = 200.0, 45.0, 90.0  # s

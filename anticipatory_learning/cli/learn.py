@@ -16,7 +16,7 @@ from anticipatory_learning.rules.layout import describe
 from anticipatory_learning.rules.learner import RuleLearner
 from anticipatory_learning.rules.living import live
 from anticipatory_learning.settings import user_path
-from anticipatory_learning.worlds.catalogue import make_world
+from anticipatory_learning.worlds.catalogue import is_a_body, make_world
 
 _RULES_SHOWN = 40
 
@@ -28,10 +28,13 @@ def learn(options: Namespace) -> int:
     given = dict(map(_option, options.options))
     if options.world == "ecosystem":
         return int(_brain().live_in_the_ecosystem(options, given))
+    if options.play or options.video or options.guided or is_a_body(options.world):
+        return int(import_module("anticipatory_learning.cli.learn_play").play(options, given))
+    drive = {"drive": given.pop("drive")} if "drive" in given else {}
     with closing(make_world(options.world, **given)) as world:
         if isinstance(world.observation_space, spaces.Box):
-            return int(_brain().learn_rewards(world, options))
-        learner = _learner(world, options)
+            return int(_brain().learn_rewards(world, options, drive))
+        learner = _learner(world, options, drive)
         steps = live(learner, world, world.reset(seed=options.seed)[0], options.pain_below)
         columns = BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}")
         try:
@@ -67,11 +70,11 @@ def _option(written: str) -> tuple[str, Any]:
         return name, value
 
 
-def _learner(world: Any, options: Namespace) -> RuleLearner:
+def _learner(world: Any, options: Namespace, settings: dict[str, Any]) -> RuleLearner:
     names = getattr(world.unwrapped, "names", None)
-    learner = RuleLearner(world.observation_space, world.action_space, options.seed, names=names)
+    learner = RuleLearner(world.observation_space, world.action_space, options.seed, names=names, **settings)
     if options.model and user_path(options.model).exists():
-        learner = RuleLearner.load(options.model)
+        learner = RuleLearner.load(options.model, **settings)
         if (
             learner.layout.description != describe(world.observation_space)
             or len(learner.actions) != world.action_space.n

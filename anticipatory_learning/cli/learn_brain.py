@@ -49,9 +49,9 @@ def live_in_the_ecosystem(options: Namespace, given: dict[str, Any]) -> int:
     return 0
 
 
-def learn_rewards(world: Any, options: Namespace) -> int:
+def learn_rewards(world: Any, options: Namespace, settings: dict[str, Any]) -> int:
     """The world's reward is the satisfaction."""
-    brain = Brain(world.observation_space, world.action_space, options.seed)
+    brain = Brain(world.observation_space, world.action_space, options.seed, **settings)
     if options.model and user_path(options.model).exists():
         brain = Brain.load(options.model)
         if not brain.suits(world.observation_space, world.action_space):

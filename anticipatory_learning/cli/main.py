@@ -24,19 +24,21 @@ def _parser() -> argparse.ArgumentParser:
         return added
 
     run = command("run", "run", "Start a stack's nodes, as ros2 launch would.")
-    run.add_argument("stack", help="eye_hand or ecosystem")
+    run.add_argument("stack", help="eye_hand, ecosystem or play")
     run.add_argument(
         "arguments",
         nargs="*",
         metavar="name:=value",
-        help="sim, port, camera, perception, robots, namespace, params_file, run_dir, rviz, network, log_level",
+        help="sim, port, camera, perception, robots, body, namespace, params_file, run_dir, rviz, network, log_level",
     )
     demo = command("demo", "demo", "Learn from nothing in simulation, then deliver the block.")
     demo.add_argument("--seed", type=int, default=0)
     demo.add_argument("--actions", type=int, default=200, help="the most learning actions (default: %(default)s)")
     learn = command("learn", "learn", "Learn a world in one process, without ROS.")
     learn.add_argument(
-        "world", help="eye_hand, rig, ecosystem, crates, key_door, ice, patrol, painter, safe, hanoi, or a Gymnasium id"
+        "world",
+        help="eye_hand, rig, ecosystem, barrel, humanoid, crates, key_door, ice, patrol, painter, safe, hanoi, "
+        "or a Gymnasium id",
     )
     learn.add_argument("options", nargs="*", metavar="name=value", help="the world's own options, such as size=9")
     learn.add_argument("--steps", type=int, default=5000, help="the most steps (default: %(default)s)")
@@ -45,6 +47,12 @@ def _parser() -> argparse.ArgumentParser:
     learn.add_argument("--pain-below", type=float, default=float("-inf"), metavar="REWARD", help="a lower reward hurts")
     learn.add_argument("--keep-going", action="store_true", help="go on training when nothing is left to try")
     learn.add_argument("--all-rules", action="store_true", help="list every rule")
+    learn.add_argument(
+        "--play", action="store_true", help="play, as a MuJoCo body does by default; try rule=plasticity"
+    )
+    learn.add_argument("--guided", type=int, default=0, metavar="STEPS", help="after play, seek reward for this long")
+    learn.add_argument("--video", default="", metavar="FILE", help="film the end of play as .mp4, .webm or .avi")
+    learn.add_argument("--video-seconds", type=float, default=30, metavar="S", help="how much (default: %(default)s)")
     goal = command("goal", "remote", "Bring the thing of a colour to a cell.")
     goal.add_argument("colour", help="such as blue")
     goal.add_argument("x", type=int, help="column, from 0 at the arm's right")
@@ -53,8 +61,10 @@ def _parser() -> argparse.ArgumentParser:
     command("resume", "remote", "Let a stopped robot carry on.")
     command("dock", "remote", "Send a Create 2 to its dock.")
     command("undock", "remote", "Back a Create 2 off its dock.")
-    motivate = command("motivate", "remote", "Make one of a roaming robot's motivations rule.")
-    motivate.add_argument("name", nargs="?", default="", help="such as feed; without one, the most urgent rules again")
+    motivate = command("motivate", "remote", "Make a roaming robot's motivation rule, or a playing one replay.")
+    motivate.add_argument(
+        "name", nargs="?", default="", help="such as feed, or 3; without one, the robot chooses again"
+    )
     command("status", "remote", "Show what the robot is doing, sees and has learned.")
     check = command("check", "check", "Find an SO-101 or a Create 2 and test it, without moving anything.")
     check.add_argument("arguments", nargs="*", metavar="name:=value", help="the options below, as run takes them")

@@ -139,6 +139,11 @@ def _sample(sample: Any) -> str:
     return f"{sample.number} samples; {sample.motivation} rules, {doing}, satisfaction {sample.satisfaction:.2f}"
 
 
+def _play(step: Any) -> str:
+    doing = "free play" if step.recalled < 0 else f"replaying behaviour {step.recalled}"
+    return f"{doing}, model error {step.error:.3f}, {step.behaviours} behaviours stored"
+
+
 def _brain(brain: Any) -> str:
     lines = [f"{brain.samples} samples learned"]
     for name, context, error in zip(("world", "internal"), brain.contexts, brain.errors):
@@ -160,6 +165,7 @@ _PARTS = (
     ("Executor", _situation, msg.Situation, "situation", LATCHED),
     ("Learner", describe_status, msg.LearnerStatus, "learner_status", LATCHED),
     ("Roaming", _sample, msg.Sample, "sample", NEWEST),
+    ("Play", _play, msg.PlayStep, "play_step", NEWEST),
     ("Brain", _brain, msg.Repertoire, "repertoire", LATCHED),
     ("Arm", _arm, msg.MotorState, "motor_state", NEWEST),
     ("Base", _base, msg.BaseState, "base_state", NEWEST),

@@ -19,6 +19,7 @@ class Arguments(Settings):
     camera: str = setting("", "The real camera's device. Without one, start your own driver.")
     perception: str = setting("", "eye_hand only: colours or shapes, in place of the parameter of that name.")
     robots: int = setting(0, "ecosystem only: how many simulated robots. 0 leaves it to the parameter.", 0, 6)
+    body: str = setting("", "play only: so101, which is the default, or create2.")
     namespace: str = setting("", "A namespace for every node, which gives a second robot.")
     params_file: str = setting("", "A ROS 2 parameter file. By default a run keeps the parameters that it last had.")
     run_dir: str = setting(

@@ -45,11 +45,11 @@ class Bodies:
         node, clock = self._node, self._clock
         table, motion, settings = node.settings(Table), node.settings(MotionSettings), node.settings(ExecutorSettings)
         if kind == "so101":
-            arm = ArmBody(partial(self._move, so101.NAMES), table, motion, settings)
+            arm = ArmBody(partial(self.move, so101.NAMES), table, motion, settings)
             return arm, lambda message: arm.sense(messages.motors_of(message))
         if kind == "arm":
             body = node.settings(BodySettings)
-            joints = JointBody(partial(self._move, body.joint_names), body, motion.joint_speed, settings)
+            joints = JointBody(partial(self.move, body.joint_names), body, motion.joint_speed, settings)
             return joints, lambda state: joints.sense(clock.now, dict(zip(state.name, state.position)))
         base = BaseBody(self.drive, table, settings)
         if kind == "create2":
@@ -60,7 +60,7 @@ class Bodies:
         self.now = messages.nanoseconds(telemetry.header.stamp)
         self._clock.read(telemetry)
 
-    def _move(self, names: Sequence[str], trajectory: Trajectory) -> int:
+    def move(self, names: Sequence[str], trajectory: Trajectory) -> int:
         self._last_command = self.now + (self.now == self._last_command)
         header = Header(stamp=messages.stamp_of(self._last_command), frame_id=messages.EXECUTOR_FRAME)
         self._trajectories.publish(messages.trajectory_message(trajectory, header, names))

@@ -16,7 +16,7 @@ from anticipatory_learning.errors import InputError
 from anticipatory_learning.percept import Experience, Percept
 from anticipatory_learning.ros import messages
 from anticipatory_learning.ros.bodies import Bodies
-from anticipatory_learning.ros.node import LATCHED, LATCHED_STREAM, NEWEST, StackNode, is_roaming, run_node
+from anticipatory_learning.ros.node import LATCHED, LATCHED_STREAM, NEWEST, StackNode, parameters_of, run_node
 from anticipatory_learning.ros.telemetry import Telemetry
 from anticipatory_learning.storage.journal import Journal
 from anticipatory_learning.vision.settings import CameraSettings
@@ -121,7 +121,12 @@ class ExecutorNode(StackNode):
 
 
 def _node() -> StackNode:
-    if not is_roaming("executor"):
+    parameters = parameters_of("executor")
+    if parameters["playing"]:
+        from anticipatory_learning.ros.playing_executor import PlayingExecutorNode
+
+        return PlayingExecutorNode()
+    if not parameters["roaming"]:
         return ExecutorNode()
     from anticipatory_learning.ros.roaming_executor import RoamingExecutorNode
 

@@ -7,7 +7,6 @@ import signal
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import fields
 from typing import Any, TypeVar
 
 import rclpy
@@ -20,7 +19,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from anticipatory_learning.errors import AnticipateError, unknown
 from anticipatory_learning.ros.isolation import LAUNCHER_VARIABLE, use_small_profile
-from anticipatory_learning.ros.parameters import EVERY_NODE, NODE_SETTINGS, fields_of, for_node
+from anticipatory_learning.ros.parameters import EVERY_NODE, fields_of, for_node
 from anticipatory_learning.settings import Settings
 from anticipatory_learning.storage.run_directory import RunDirectory
 
@@ -41,7 +40,7 @@ class StackNode(Node):
         for key in given.keys() - fields_of(EVERY_NODE).keys() - {"use_sim_time", "start_type_description_service"}:
             raise unknown(f"{name} parameter", key, fields_of(name))
         self._values = for_node(name, {name: given})
-        for described in (described for group in NODE_SETTINGS[name] for described in fields(group)):
+        for described in fields_of(name).values():
             if self.has_parameter(described.name):
                 self.undeclare_parameter(described.name)
             value = self._values[described.name]
@@ -79,14 +78,14 @@ class StackNode(Node):
         """Runs however the node ends."""
 
 
-def is_roaming(name: str) -> bool:
-    """Which kind of node to be must be known before it is made, so a stand-in reads the parameter."""
+def parameters_of(name: str) -> dict[str, Any]:
+    """Which kind of node to be must be known before it is made, so a stand-in reads them."""
     stand_in = Node(
         name, automatically_declare_parameters_from_overrides=True, start_parameter_services=False, enable_rosout=False
     )
     given = {key: parameter.value for key, parameter in stand_in.get_parameters_by_prefix("").items()}
     stand_in.destroy_node()
-    return bool(for_node(name, {name: given})["roaming"])
+    return for_node(name, {name: given})
 
 
 def interrupted_again() -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from anticipatory_learning.acting.settings import ExecutorSettings, RoamingSettings, WhimSettings
+from anticipatory_learning.acting.settings import ExecutorSettings, PlaygroundSettings, RoamingSettings, WhimSettings
 from anticipatory_learning.brain.settings import DeliberationSettings
 from anticipatory_learning.devices.settings import (
     ArmSettings,
@@ -17,6 +17,7 @@ from anticipatory_learning.devices.settings import (
     VelocitySettings,
 )
 from anticipatory_learning.errors import InputError, unknown
+from anticipatory_learning.play.settings import RobotPlaySettings
 from anticipatory_learning.rules.settings import LearningSettings, MapSettings, RuleSettings
 from anticipatory_learning.safety.settings import BaseLimits, BodySettings, LatchSettings, SafetySettings
 from anticipatory_learning.settings import Settings, convert, setting, user_path
@@ -64,6 +65,8 @@ NODE_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
         CameraSettings,
         RoamingSettings,
         WhimSettings,
+        PlaygroundSettings,
+        RobotPlaySettings,
     ),
     "camera": (*_COMMON, CaptureSettings),
     "grid_vision": (*_COMMON, VisionSettings, CameraSettings),

@@ -2,55 +2,43 @@
 
 import gc
 import math
-import queue
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
-from typing import Any
 
 import numpy as np
-from anticipatory_robot import msg, srv
+from anticipatory_robot import msg
 from geometry_msgs.msg import PointStamped
 from std_msgs.msg import Header
-from std_srvs.srv import Trigger
 
 from anticipatory_learning.acting.behaving import Behaving
 from anticipatory_learning.acting.roaming_body import ACTIONS, CONTROL_PERIOD, RoamingBody
-from anticipatory_learning.acting.settings import ExecutorSettings, RoamingSettings, WhimSettings
+from anticipatory_learning.acting.settings import RoamingSettings, WhimSettings
 from anticipatory_learning.brain.controller import Controller
 from anticipatory_learning.devices.base_state import STILL
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.ros import base_messages, messages, roaming_messages
-from anticipatory_learning.ros.bodies import Bodies
-from anticipatory_learning.ros.node import LATCHED, LATCHED_STREAM, StackNode
+from anticipatory_learning.ros.node import LATCHED, LATCHED_STREAM
+from anticipatory_learning.ros.steady_executor import SteadyExecutorNode
 from anticipatory_learning.ros.telemetry import ANY_SENSOR
 from anticipatory_learning.sample import Sample
-from anticipatory_learning.storage.samples import SampleJournal
 
 _OVERDUE = 10.0  # s
 _ALL_KEPT, _ONE_IN = 1000, 30  # samples
 
 
-class RoamingExecutorNode(StackNode):
-    """A thread numbers, journals and publishes the samples, so that the disk never holds up the wheels."""
-
+class RoamingExecutorNode(SteadyExecutorNode):
     def __init__(self) -> None:
-        super().__init__("executor")
+        super().__init__()
         settings = self.settings(RoamingSettings)
-        self._unwritten: queue.SimpleQueue[Sample | None] = queue.SimpleQueue()
-        self._body = RoamingBody(self._order, settings.sees_light)
+        self._body = RoamingBody(self.order, settings.sees_light)
         self._behaving = Behaving(self._body, settings, self._record, self.settings(WhimSettings).seed)
         Controller.checked([0] * 9, [1, 3], [0], [1], ACTIONS).act(np.zeros(1))  # compiles while the robot stands
-        self._user_until, self._heard, self._sensed = -math.inf, time.monotonic(), False
+        self._heard, self._sensed = time.monotonic(), False
         self._idle_for = 0
         self._samples = self.create_publisher(msg.Sample, "sample", 100)
-        self._orders = {order: self.create_client(Trigger, f"watchdog/{order}") for order in ("dock", "undock")}
-        self._bodies = Bodies(self, self._give_way)
         self.create_subscription(msg.Pain, "pain", lambda pain: self._body.feel(messages.pain_of(pain)), LATCHED_STREAM)
         self.create_subscription(msg.BaseState, "base_state", self._sense, ANY_SENSOR)
         self.create_subscription(msg.Repertoire, "repertoire", self._adopt, LATCHED)
         self.create_subscription(PointStamped, "waypoint", self._head_for, 1)
-        self.create_service(srv.Motivate, "~/motivate", self._motivate)
         if settings.sees_light:
             from anticipatory_learning.ros.light_sense import LightSense
 
@@ -58,56 +46,37 @@ class RoamingExecutorNode(StackNode):
         self.every(CONTROL_PERIOD, self._tick)
         gc.freeze()  # a full collection would take longer than a period
 
-    def run(self, executor: Any) -> None:
-        with ThreadPoolExecutor(1) as thread:
-            writing = thread.submit(self._write)
-            try:
-                while not self.stopping and not writing.done():
-                    executor.spin_once(timeout_sec=0.1)
-            finally:
-                self._bodies.drive(STILL)
-                self._unwritten.put(None)
-            writing.result()
+    def announce(self, row: Sample) -> None:
+        header = Header(stamp=self.get_clock().now().to_msg(), frame_id=self.settings(WhimSettings).odom_frame)
+        self._samples.publish(roaming_messages.sample_message(row, header))
 
-    def _write(self) -> None:
-        with ExitStack() as cleanup:
-            run = self.run_directory
-            journal = cleanup.enter_context(closing(SampleJournal(run.journal, writable=True))) if run else None
-            number = 0 if journal is None else len(journal)
-            while sample := self._unwritten.get():
-                sample = sample._replace(number=(number := number + 1))
-                if journal is not None:
-                    journal.extend([sample])
-                header = Header(stamp=self.get_clock().now().to_msg(), frame_id=self.settings(WhimSettings).odom_frame)
-                self._samples.publish(roaming_messages.sample_message(sample, header))
+    def motivate(self, name: str) -> str:
+        self._behaving.motivate(name)
+        return f"{name or 'The most urgent motivation'} rules now."
+
+    def halt(self) -> None:
+        self.bodies.drive(STILL)
 
     def _record(self, sample: Sample) -> None:
         """A robot may stand for days, stopped or charging, so few of those samples are kept."""
         idle = self._body.pain.latched or sample.place.docked or self._body.senses.state.plugged_in
         self._idle_for = self._idle_for + 1 if idle and sample.place.continuous else 0
         if self._idle_for < _ALL_KEPT or not self._idle_for % _ONE_IN:
-            self._unwritten.put(sample)
+            self.unwritten.put(sample)
 
     def _sense(self, message: msg.BaseState) -> None:
         self._heard, self._sensed = time.monotonic(), True
-        self._bodies.note_time(message)
+        self.bodies.note_time(message)
         self._body.sense(base_messages.base_of(message))
 
     def _tick(self) -> None:
         silent = time.monotonic() - self._heard > _OVERDUE
         self.warn_once("base", "No base_state comes, so there is no Create 2 to drive: start base_driver." * silent)
         if self._sensed:
-            self._body.yielding = time.monotonic() < self._user_until
+            self._body.yielding = self.yielding
             velocity = self._behaving.tick()
             if not self._body.yielding:
-                self._bodies.drive(velocity)
-
-    def _order(self, order: str) -> None:
-        if self._orders[order].service_is_ready():
-            self._orders[order].call_async(Trigger.Request())
-
-    def _give_way(self) -> None:
-        self._user_until = time.monotonic() + self.settings(ExecutorSettings).user_priority
+                self.bodies.drive(velocity)
 
     def _adopt(self, message: msg.Repertoire) -> None:
         try:
@@ -118,11 +87,3 @@ class RoamingExecutorNode(StackNode):
     def _head_for(self, message: PointStamped) -> None:
         if math.isfinite(message.point.x + message.point.y):
             self._body.senses.head_for(complex(message.point.x, message.point.y))
-
-    def _motivate(self, request: Any, response: Any) -> Any:
-        try:
-            self._behaving.motivate(name := request.name.strip())
-            response.success, response.message = True, f"{name or 'The most urgent motivation'} rules now."
-        except InputError as error:
-            response.message = str(error)
-        return response

@@ -2,6 +2,7 @@
 
 from array import array
 
+import numpy as np
 from anticipatory_robot import msg
 from std_msgs.msg import Header
 
@@ -9,6 +10,8 @@ from anticipatory_learning.acting.roaming_body import ACTIONS
 from anticipatory_learning.brain.controller import Controller, Habit
 from anticipatory_learning.brain.repertoire import Repertoire
 from anticipatory_learning.errors import InputError
+from anticipatory_learning.play.curiosity import Interests
+from anticipatory_learning.play.regions import Boxes
 from anticipatory_learning.sample import Place, Sample
 
 _OWN = [name for name in Sample._fields if name != "place"]
@@ -41,6 +44,9 @@ def sample_of(message: msg.Sample, senses: int) -> Sample:
 def repertoire_message(repertoire: Repertoire) -> msg.Repertoire:
     message = msg.Repertoire(things=list(repertoire.due_after), due_after=list(repertoire.due_after.values()))
     message.dockings = repertoire.dockings
+    if interests := repertoire.interests:
+        message.drive, message.region_worths = interests.drive, interests.worths.tolist()
+        message.region_ends = np.ravel(interests.boxes).tolist()
     for name, (controller, exploration, reflex) in repertoire.habits.items():
         behaviour = msg.Behaviour(motivation=name, exploration=float(exploration), reflex=bool(reflex))
         if controller:
@@ -57,4 +63,10 @@ def repertoire_of(message: msg.Repertoire, external: int) -> Repertoire:
             raise InputError(f"A behaviour must have {external} inputs, and an exploration from 0 to 1.")
         controller = Controller.checked(one.genome, one.sizes, one.middle, one.unit, ACTIONS) if one.sizes else None
         habits[one.motivation] = Habit(controller, one.exploration, one.reflex)
-    return Repertoire(habits, dict(zip(message.things, message.due_after)), message.dockings)
+    worths, ends = np.array(message.region_worths), np.array(message.region_ends)
+    if len(ends) != 2 * len(worths) * (external + len(ACTIONS.low)) or not np.isfinite(worths).all():
+        raise InputError(
+            "Each region must have a finite worth, and two ends for each sense and each part of an action."
+        )
+    interests = Interests(message.drive, Boxes(*ends.reshape(2, len(worths), -1)), worths) if len(worths) else None
+    return Repertoire(habits, dict(zip(message.things, message.due_after)), message.dockings, interests)

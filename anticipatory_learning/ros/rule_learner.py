@@ -12,7 +12,7 @@ from anticipatory_learning.errors import InputError, unknown
 from anticipatory_learning.percept import Percept
 from anticipatory_learning.ros import graph_messages, messages
 from anticipatory_learning.ros.goal_server import Goal, GoalServer
-from anticipatory_learning.ros.node import LATCHED, StackNode, is_roaming, run_node
+from anticipatory_learning.ros.node import LATCHED, StackNode, parameters_of, run_node
 from anticipatory_learning.rules import percepts
 from anticipatory_learning.rules.apprentice import Apprentice
 from anticipatory_learning.rules.pursuit import NO_ROUTE, NoRoute, Pursuit
@@ -210,7 +210,7 @@ class RuleLearnerNode(StackNode):
 
 
 def _node() -> StackNode:
-    if not is_roaming("rule_learner"):
+    if not parameters_of("rule_learner")["roaming"]:
         return RuleLearnerNode()
     from anticipatory_learning.ros.map_learner import MapLearnerNode
 

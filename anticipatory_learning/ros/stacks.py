@@ -8,14 +8,14 @@ from dataclasses import fields
 from typing import NamedTuple
 
 from anticipatory_learning.errors import InputError, unknown
-from anticipatory_learning.ros import ecosystem_stack, eye_hand_stack, isolation
+from anticipatory_learning.ros import ecosystem_stack, eye_hand_stack, isolation, play_stack
 from anticipatory_learning.ros.blueprint import Arguments, Blueprint, Group
 from anticipatory_learning.ros.parameter_writer import parameter_text
 from anticipatory_learning.ros.parameters import NODE_SETTINGS, Parameters, read_parameter_file
 from anticipatory_learning.storage.documents import FORMAT, write_atomically
 from anticipatory_learning.storage.run_directory import RunDirectory
 
-STACKS = {"eye_hand": eye_hand_stack.blueprint, "ecosystem": ecosystem_stack.blueprint}
+STACKS = {"eye_hand": eye_hand_stack.blueprint, "ecosystem": ecosystem_stack.blueprint, "play": play_stack.blueprint}
 RESPAWN_DELAY = 2.0
 ARGUMENTS = {described.name: described for described in fields(Arguments)}
 
@@ -46,6 +46,8 @@ def prepare(name: str, given: Mapping[str, str], extra: Parameters | None = None
         if key not in ARGUMENTS:
             raise unknown("argument", key, ARGUMENTS)
     arguments = Arguments.pick(given)
+    if arguments.body and name != "play":
+        raise InputError("body belongs to the play stack: leave it out.")
     namespace = isolation.checked_namespace(arguments.namespace)
     if arguments.rviz and not shutil.which("rviz2"):
         raise InputError("rviz2 is not installed: source a ROS 2 that has it, or leave rviz:=true out.")

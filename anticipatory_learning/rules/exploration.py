@@ -1,9 +1,10 @@
-"""Choosing what to try next: the untried or doubtful step that promises most surprise for its distance."""
+"""Choosing what to try next: the untried or doubtful step that the drive values most, for its distance."""
 
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
+from anticipatory_learning.play.drives import WHIM, Record, worth
 from anticipatory_learning.rules.combinations import Combinations
 from anticipatory_learning.rules.doubt import Doubts
 from anticipatory_learning.rules.evidence import bits_of
@@ -19,7 +20,6 @@ _FIRST_GUESS = (0.8, 0.5, 0.04, 0.02, 0.01, 1.0, 0.0)
 _GUESSES = [guess + 0.04 * combined for guess in _FIRST_GUESS for combined in (0, 0, 1, 1)]
 _WEIGHT_OF_GUESS = 8
 _TRIALS_IF_SURE, _TRIALS_IF_UNSURE, _SEARCHES_IF_NOISY = 4, 20, 4
-_FADING = 0.98
 _MOST_PRUNED, _MOST_WHOLE, _MOST_SPENT = 30_000, 2_000, 8192
 _FRUITLESS_EPISODES, _TOLERATED_DETOURS = 25, 6
 
@@ -37,15 +37,19 @@ class Explorer:
         combinations: Combinations,
         actions: int,
         doubts: Doubts,
+        drive: str,
     ) -> None:
+        self._drive = drive
         self._graph, self._novelty, self._doubts = graph, novelty, doubts
         self.combinations = combinations
         self._pruning = Pruning(novelty.mode) if novelty.has_grid else None
         self._actions, self._all = actions, (1 << actions) - 1
-        self.yields = [[0.0, 0.0] for _ in _GUESSES]
-        """Recent surprises and tries for each prospect: a breadth, whether it is a new combination of what
-        the rules read, and whether they foresee a change.
+        self.yields = [Record()] * len(_GUESSES)
+        """Curiosity's regions are the prospects: a breadth, whether it is a new combination of what the rules
+        read, and whether they foresee a change.
         """
+        self.routine = Record()
+        """Of the steps that were no prospect."""
         self.fruitless_episodes: int | None = None
         """Episodes since anything new was tried, once one has ended."""
         self.erratic: frozenset[Subject] = frozenset()
@@ -118,6 +122,12 @@ class Explorer:
                 return action
         return known[-1]
 
+    def _idle(self, state: State, luck: float) -> int:
+        """An action that is not expected to change anything, if there is one."""
+        responses = self._model().respond(state)
+        idle = [action for action in range(self._actions) if action not in responses]
+        return idle[int(luck * len(idle))] if idle else self._any_safe(state, luck)
+
     def _any_safe(self, state: State, luck: float) -> int:
         safe = list(bits_of(self._all & ~self._painful(state, self._model().respond(state)) or self._all))
         return safe[int(luck * len(safe))]
@@ -137,10 +147,15 @@ class Explorer:
             self._route.clear()
         if prospect is not None and prospect // 4 != _DOUBTFUL:  # a doubt is worth settling even if it is unfounded
             self._frustration = 0
-            surprises, tries = self.yields[prospect]
-            self.yields[prospect] = [_FADING * surprises + surprised, _FADING * tries + 1]
             self.fruitless_episodes = self.fruitless_episodes and 0
             self._barren.discard(prospect)
+
+    def appraise(self, prospect: int | None, erred: bool, progressed: bool) -> None:
+        """An error is progress if it is about something that the robot's actions can explain."""
+        if prospect is None:
+            self.routine = self.routine.after(erred, erred)
+        elif prospect // 4 != _DOUBTFUL:
+            self.yields[prospect] = self.yields[prospect].after(erred, erred + progressed)
 
     def end_episode(self) -> None:
         """A new episode may start where no action leads."""
@@ -218,13 +233,13 @@ class Explorer:
         best = None
         exhausted = len(self._barren) == len(self.yields)
         if start not in self._searched and not (exhausted and start in self._spent):
-            worth = [
-                (surprises + _WEIGHT_OF_GUESS * guess) / (tries + _WEIGHT_OF_GUESS)
-                for guess, (surprises, tries) in zip(_GUESSES, self.yields)
-            ]
-            best = self._search(start, worth, self._pruning, _MOST_PRUNED, luck)
+            worths = [worth(self._drive, *known, _WEIGHT_OF_GUESS) for known in zip(self.yields, _GUESSES)]
+            best = self._search(start, worths, self._pruning, _MOST_PRUNED, luck)
             if best is None and self._pruning and not exhausted:
-                best = self._search(start, worth, None, _MOST_WHOLE, luck)
+                best = self._search(start, worths, None, _MOST_WHOLE, luck)
+            gain = worths[best[2]] / (best[0].cost + 1) if best else 0
+            if 0 < gain < worth(self._drive, self.routine) and luck * 997 % 1 > WHIM and self.routine.tries:
+                return [(start, self._idle(start, luck))]
         self._fruitless_searches = 0 if best else self._fruitless_searches + 1
         if best is None and self.noisy and not exhausted and self._fruitless_searches < _SEARCHES_IF_NOISY:
             return [(start, self._any_safe(start, luck))]  # noise may be hiding something just now
@@ -238,27 +253,27 @@ class Explorer:
     def _search(
         self,
         start: State,
-        worth: list[float],
+        worths: list[float],
         pruning: Pruning | None,
         limit: int,
         luck: float,
     ) -> tuple[Visit, int, int] | None:
         best, best_score, passed = None, 0.0, []
-        unmet = {p for p in range(len(worth)) if p // 4 != _DOUBTFUL or self._doubts.open} - self._barren
-        hope = max((worth[prospect] for prospect in unmet), default=0)
+        unmet = {p for p in range(len(worths)) if p // 4 != _DOUBTFUL or self._doubts.open} - self._barren
+        hope = max((worths[prospect] for prospect in unmet), default=0)
         for visit, responses in islice(
             visits(self._model(), start, self._graph.dead_ends, pruning, unlikely_too=True), limit
         ):
             passed.append(visit.state)
             over = visit.state[1][ENDED] or (visit.previous and visit.state in self._graph.dead_ends)
             for prospect, actions in () if over else self._prospects(visit.state, responses):
-                score = worth[prospect] / (visit.cost + 1)
+                score = worths[prospect] / (visit.cost + 1)
                 if (score > best_score or prospect in unmet) and (
                     actions := actions & ~self._painful(visit.state, responses)
                 ):
                     if prospect in unmet:
                         unmet.remove(prospect)
-                        hope = max((worth[other] for other in unmet), default=0)
+                        hope = max((worths[other] for other in unmet), default=0)
                     if score > best_score:
                         choices = list(bits_of(actions))
                         best, best_score = (visit, choices[int(luck * len(choices))], prospect), score

@@ -50,7 +50,9 @@ class Knowledge:
         self.trust = Trust(len(barred), graph.is_steered)
         self.novelty = Novelty(layout)
         self.doubts = Doubts(self.novelty, self.evidence)
-        self.explorer = Explorer(graph, self.novelty, Combinations(graph, self.evidence), len(barred), self.doubts)
+        self.explorer = Explorer(
+            graph, self.novelty, Combinations(graph, self.evidence), len(barred), self.doubts, settings.drive
+        )
         self.patience: dict[Niche, tuple[int, int]] = {}
         """For a noisy niche: surprises since its last generation, and how many the next one waits for."""
         self._pain = ~(len(layout.feature_sizes) + HURT)
@@ -74,6 +76,7 @@ class Knowledge:
         steady_model = graph.model(trust.erratic) if trust.erratic else model
         prospect = self.explorer.prospect(before, action, steady_model.respond(before))
         self.explorer.learn(action, prospect, bool(surprising))
+        self.explorer.appraise(prospect, bool(wrong), bool(surprising))
         sample = Sample(before, after, graph.steps)
         suspicious, changed_at = self._look_into(steady_model, sample, action, prospect, surprising)
         repeat = any(not trust.exact(subject) for subject in surprising)

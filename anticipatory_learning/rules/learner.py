@@ -14,6 +14,7 @@ from gymnasium import spaces
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.rules import planning, saving
 from anticipatory_learning.rules.association import Mask, barred_subjects
+from anticipatory_learning.rules.flicker import Flicker
 from anticipatory_learning.rules.graph import Edge, RuleGraph
 from anticipatory_learning.rules.knowledge import Knowledge
 from anticipatory_learning.rules.layout import MOST_ACTIONS, Layout, describe
@@ -60,18 +61,22 @@ class RuleLearner:
     def _begin(self, space: Any, actions: range, settings: RuleSettings, names: Mapping[str, Any], mask: Mask) -> None:
         self._layout, self._actions, self._settings = Layout(space), actions, settings
         self._wording = Wording(self._layout, names)
-        self._graph = RuleGraph(self._layout, self._wording)
-        self._knowledge = Knowledge(self._layout, self._graph, settings, barred_subjects(self._layout, mask, actions))
+        self._barred, self._flicker = barred_subjects(self._layout, mask, actions), Flicker()
+        self._know_nothing()
         self._mask = [[int(action), list(map(str, senses))] for action, senses in mask.items()]
         self._latest: State | None = None
         self._predictions: deque[bool] = deque(maxlen=_RECENT)
         self.notes: dict[str, Any] = {}
         """Anything that JSON can hold, saved and loaded with the model."""
 
+    def _know_nothing(self) -> None:
+        self._graph = RuleGraph(self._layout, self._wording)
+        self._knowledge = Knowledge(self._layout, self._graph, self._settings, self._barred)
+
     def act(self, observation: Any) -> int:
         """The action that it would learn most from, among those not known to hurt."""
         self._layout.settle(observation)
-        state = self._latest = self._layout.encode(observation)
+        state = self._latest = self.encode(observation)
         explorer, luck = self._knowledge.explorer, self._luck()
         action = explorer.choose(state, luck)
         return self._actions[explorer.walk(state, luck) if action is None else action]
@@ -92,7 +97,10 @@ class RuleLearner:
         if self._layout.backgrounds is None:
             self._layout.encode(next_observation)  # refused before anything is settled
             self._layout.settle(observation)
-        before, (cells, features) = self._layout.encode(observation), self._layout.encode(next_observation)
+        seen, calm = (self._layout.encode(observation), self._layout.encode(next_observation)), self._flicker.calm
+        if self._layout.grids and self._flicker.watch(*seen, lambda: self._graph.model().predict(calm(seen[0]), index)):
+            self._learn_again()
+        before, (cells, features) = map(calm, seen)
         after = cells, (*features[:ENDED], int(bool(terminated)), int(pain > 0))
         self._predictions.append(self._knowledge.learn(before, index, after))
         self._latest = None if terminated or truncated else (cells, features)
@@ -110,11 +118,11 @@ class RuleLearner:
 
     def predict(self, observation: Any, action: int) -> Any:
         """The likeliest next observation."""
-        return self._layout.decode(self._graph.model().predict(self._layout.encode(observation), self._index(action)))
+        return self._layout.decode(self._graph.model().predict(self.encode(observation), self._index(action)))
 
     def outcomes(self, observation: Any, action: int) -> list[tuple[Any, float]]:
         """The likeliest next observation and its main alternatives, each with its chance."""
-        state = self._layout.encode(observation)
+        state = self.encode(observation)
         flags = frozenset({~self._layout.feature_count, ~(self._layout.feature_count + 1)})
         said = self._graph.model(without=flags).respond(state).get(self._index(action), [])
         chances: dict[State, float] = {}
@@ -125,12 +133,12 @@ class RuleLearner:
 
     def explain(self, observation: Any, action: int) -> list[Rule]:
         """The rules behind a prediction."""
-        said = self._graph.model().respond(self._layout.encode(observation)).get(self._index(action), [])
+        said = self._graph.model().respond(self.encode(observation)).get(self._index(action), [])
         return list(dict.fromkeys(rule for response, _ in said for rule in response.rules))
 
     def plan(self, observation: Any, goal: Any) -> list[int] | None:
         """The shortest reliable route that avoids pain, or None. In the goal, -1 means anything."""
-        start, wanted = self._layout.encode(observation), self._layout.encode_goal(goal)
+        start, wanted = self.encode(observation), self._layout.encode_goal(goal)
         known = self._knowledge
         route = planning.plan(self._layout, self._graph, known.movable, known.trust.erratic, start, wanted)
         return None if route is None else [self._actions[action] for action, _ in route]
@@ -189,6 +197,7 @@ class RuleLearner:
             "notes": self.notes,
             "predictions": list(self._predictions),
             "latest": self._latest and saving.state_as_json(self._latest),
+            "flicker": self._flicker.state(),
             "knowledge": saving.as_json(self._knowledge),
         }
         write_document(user_path(path), RULE_MODEL, content, compressed=True)
@@ -206,8 +215,24 @@ class RuleLearner:
             learner.notes = dict(content["notes"])
             learner._predictions.extend(content["predictions"])
             learner._latest = content["latest"] and saving.state_from_json(content["latest"])
+            learner._flicker.restore(content["flicker"])
             saving.restore(learner._knowledge, content["knowledge"])
         return learner
+
+    def encode(self, observation: Any) -> State:
+        """In the learner's own form, without what it overlooks."""
+        return self._flicker.calm(self._layout.encode(observation))
+
+    def _learn_again(self) -> None:
+        """From the steps that it remembers, now that it knows what to overlook in them."""
+        old, calm = self._knowledge, self._flicker.calm
+        steps = [(sample, action) for action, evidence in enumerate(old.evidence) for sample in evidence.samples]
+        self._know_nothing()
+        self._graph.next_id = old.graph.next_id
+        for sample, action in sorted(steps, key=lambda step: step[0].step):
+            self._graph.steps, self._graph.standpoint = sample.step - 1, []
+            self._knowledge.learn(calm(sample.before), action, calm(sample.after))
+        self._graph.steps = old.graph.steps
 
     def _index(self, action: Any) -> int:
         try:

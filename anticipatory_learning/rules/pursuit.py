@@ -26,7 +26,7 @@ class Pursuit:
     def next_action(self, observation: Any) -> int | None:
         """None once the goal is reached. Call `taken` when the action has really been done."""
         learner = self._learner
-        state = learner.layout.encode(observation)
+        state = learner.encode(observation)
         if all(value_of(state, variable) == value for variable, value in self._wanted.items()):
             return None
         if self._expected is None or not self.remaining or not learner.alike(state, self._expected):

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from anticipatory_learning.play.drives import Record
 from anticipatory_learning.rules.graph import Edge
 from anticipatory_learning.rules.knowledge import Knowledge
 from anticipatory_learning.rules.rule import Genes, Result, Tests
@@ -55,7 +56,7 @@ def as_json(knowledge: Knowledge) -> dict[str, Any]:
         "tried": list(knowledge.novelty.tried.items()),
         "owed": list(knowledge.novelty.owed.items()),
         "failure_rate": knowledge.doubts.failure_rate,
-        "yields": knowledge.explorer.yields,
+        "yields": [knowledge.explorer.routine, *knowledge.explorer.yields],
         "fruitless_episodes": knowledge.explorer.fruitless_episodes,
         "patience": list(knowledge.patience.items()),
     }
@@ -82,10 +83,8 @@ def restore(knowledge: Knowledge, data: dict[str, Any]) -> None:
     knowledge.refocus()
     knowledge.novelty.tried, knowledge.novelty.owed = _keyed(data["tried"]), _keyed(data["owed"])
     knowledge.doubts.failure_rate = data["failure_rate"]
-    knowledge.explorer.yields, knowledge.explorer.fruitless_episodes = (
-        data["yields"],
-        data["fruitless_episodes"],
-    )
+    knowledge.explorer.routine, *knowledge.explorer.yields = (Record(*sums) for sums in data["yields"])
+    knowledge.explorer.fruitless_episodes = data["fruitless_episodes"]
     knowledge.patience = _keyed(data["patience"])
 
 

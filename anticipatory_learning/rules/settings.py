@@ -3,17 +3,23 @@
 from dataclasses import dataclass
 
 from anticipatory_learning.errors import InputError
+from anticipatory_learning.play.drives import DRIVE, checked_drive
 from anticipatory_learning.settings import Settings, setting
 
 
 @dataclass(frozen=True)
 class RuleSettings(Settings):
     seed: int = setting(0, "Seeds the learner's choices.", 0, 2**53)
+    drive: str = setting("progress", DRIVE)
     most_rules: int = setting(5000, "The memory budget. Pruning grows greedier as it fills.", 10, 1_000_000)
     memory: int = setting(1024, "Experiences kept for each action, to judge new rules by.", 32, 65_536)
     least_applicability: float = setting(
         0.0, "Birk's forgetting: a rule executed in a smaller share of steps than this is dropped.", 0, 1
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        checked_drive(self.drive)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from anticipatory_learning.storage.documents import damaged, read_document, writ
 from anticipatory_learning.storage.journal import Journal
 
 RUN, RULE_MODEL, LATCH, SIMULATOR = "run description", "rule model", "watchdog latch", "simulator state"
-SHAPES, BRAIN = "set of shapes", "roaming brain"
+SHAPES, BRAIN, PLAYER = "set of shapes", "roaming brain", "player"
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class RunDirectory:
         self.journal = self.path / "experiences.sqlite"
         self.rule_model = self.path / "rule_learner.json.gz"
         self.brain = self.path / "deliberation.json.gz"
+        self.player = self.path / "player.json.gz"
         self.shapes = self.path / "shapes.json"
         self.latch = self.path / "watchdog.json"
         self.simulator = self.path / "simulator.json"
@@ -85,7 +86,8 @@ class RunDirectory:
     def check(self, rig: Mapping[str, Any]) -> None:
         """Refuses a damaged run, or another rig's, without changing it."""
         if not self.description.exists():
-            own = (self.parameters, self.journal, self.rule_model, self.brain, self.shapes, self.latch, self.simulator)
+            models = self.rule_model, self.brain, self.player, self.shapes
+            own = (self.parameters, self.journal, *models, self.latch, self.simulator)
             if taken := [path.name for path in own if path.exists()]:
                 raise StorageError(
                     f"{self.path} holds {taken[0]} but no run.json: restore it, or choose another run_dir."
@@ -116,7 +118,7 @@ class RunDirectory:
             with closing(Journal(self.journal)) as journal:
                 journal.check()
                 count = len(journal)
-        for path, kind in ((self.rule_model, RULE_MODEL), (self.brain, BRAIN)):
+        for path, kind in ((self.rule_model, RULE_MODEL), (self.brain, BRAIN), (self.player, PLAYER)):
             if path.exists():
                 with read_document(path, kind, compressed=True) as model:
                     if model["notes"]["experiences"] > count:

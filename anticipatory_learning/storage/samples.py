@@ -1,9 +1,10 @@
-"""A roaming robot's journal, and a learner's way of keeping up with it."""
+"""The journal of a robot that roams or plays, and a learner's way of keeping up with it."""
 
 import json
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from anticipatory_learning.sample import Place, Sample
 from anticipatory_learning.storage.journal import Journal
@@ -11,15 +12,17 @@ from anticipatory_learning.storage.journal import Journal
 _MOST_AT_ONCE = 500
 
 
-class SampleJournal(Journal):
+class RowJournal(Journal):
     _columns = "sample TEXT NOT NULL"
 
-    def extend(self, samples: Sequence[Sample]) -> None:
-        """They come with their numbers."""
+    def extend(self, samples: Sequence[Any]) -> None:
+        """Named tuples, whose last field is their number."""
         rows = [(sample.number, json.dumps(sample[:-1], separators=(",", ":"))) for sample in samples]
         with self._reporting(), self._database:
             self._database.executemany("INSERT INTO experiences VALUES (?, ?)", rows)
 
+
+class SampleJournal(RowJournal):
     def after(self, number: int, most: int) -> list[Sample]:
         query = "SELECT number, sample FROM experiences WHERE number > ? ORDER BY number LIMIT ?"
         with self._reporting():

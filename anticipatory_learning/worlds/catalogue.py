@@ -13,6 +13,8 @@ WORLDS = {
     "eye_hand": "eye_hand:EyeHand",
     "rig": "rig_world:RigWorld",
     "ecosystem": "ecosystem:Ecosystem",
+    "barrel": "barrel:Barrel",
+    "humanoid": "humanoid:Humanoid",
     "crates": "rooms:Crates",
     "key_door": "rooms:KeyDoor",
     "ice": "rooms:Ice",
@@ -23,6 +25,12 @@ WORLDS = {
 }
 for _name, _home in WORLDS.items():
     gymnasium.register(f"anticipatory/{_name}-v0", f"{__package__}.{_home}", disable_env_checker=True)
+
+
+def is_a_body(name: str) -> bool:
+    """Whether it is one of ours or of Gymnasium's MuJoCo bodies."""
+    homes = [str(spec.entry_point) for spec in gymnasium.registry.values() if name in (spec.id, spec.name)]
+    return name in ("barrel", "humanoid") or any(".mujoco." in home for home in homes)
 
 
 def make_world(name: str, **options: Any) -> gymnasium.Env[Any, Any]:

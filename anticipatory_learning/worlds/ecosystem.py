@@ -8,8 +8,8 @@ import numpy as np
 from gymnasium import spaces
 
 from anticipatory_learning.acting.roaming_body import ACTIONS
-from anticipatory_learning.brain.checks import checked
-from anticipatory_learning.brain.compiled import Array
+from anticipatory_learning.checks import checked
+from anticipatory_learning.compiled import Array
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.sample import senses_of
 from anticipatory_learning.worlds.arena import Arena

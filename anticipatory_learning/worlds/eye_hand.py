@@ -12,6 +12,7 @@ from anticipatory_learning.worlds.finite import FiniteWorld, beyond
 
 TABLE, HAND = 0, 1
 _BLOCK_COLOURS = ("blue", "green", "yellow", "purple", "orange", "cyan")
+_ON_SCREEN = ("pink", "brown", "teal")
 
 
 class Arrangement(NamedTuple):
@@ -29,6 +30,9 @@ class EyeHand(FiniteWorld[Arrangement]):
     - `shadows`: the share of pictures in which the empty cell below the hand shows grey.
     - `distractors`: features that take a random value in every step.
     - `magic_lamp`: a lamp beside the table that goes on and off by chance. East works only while it is on.
+    - `screen`: a square of this many cells a side shows random colours in every picture. It is the table's top
+      right corner, under the hand and the blocks; with `screen_beside` it stands beside the table, and shows
+      their colours too.
     - `twisted`: in this share of the cells, the four motors are exchanged among themselves.
     """
 
@@ -41,6 +45,8 @@ class EyeHand(FiniteWorld[Arrangement]):
         distractors: int = 0,
         magic_lamp: bool = False,
         twisted: float = 0.0,
+        screen: int = 0,
+        screen_beside: bool = False,
     ) -> None:
         if not (2 <= size <= 100 and 0 <= blocks <= min(len(_BLOCK_COLOURS), size) and 0 <= distractors <= 64):
             raise InputError(
@@ -48,9 +54,14 @@ class EyeHand(FiniteWorld[Arrangement]):
             )
         if not all(0 <= share <= 1 for share in (glints, shadows, twisted)):
             raise InputError("glints, shadows and twisted are shares, from 0 to 1.")
+        if screen not in range(size + 1):
+            raise InputError("screen must be a whole number of cells, from 0 to the size.")
+        self._screen, self._screen_beside, self._columns = screen, screen_beside, size + screen * screen_beside
         self.size, self._blocks, self._distractors, self._magic_lamp = size, blocks, distractors, magic_lamp
         self._glints, self._shadows, self._twisted = glints, shadows, twisted
-        extras = ["white"] * bool(glints) + ["grey"] * bool(shadows) + ["lamp"] * magic_lamp
+        extras = (
+            ["white"] * bool(glints) + ["grey"] * bool(shadows) + ["lamp"] * magic_lamp + [*_ON_SCREEN] * bool(screen)
+        )
         self.colours = ["table", "red", *_BLOCK_COLOURS[:blocks], *extras]
         states = ("below", "held")
         touches = [
@@ -58,7 +69,7 @@ class EyeHand(FiniteWorld[Arrangement]):
             *(f"{colour} {state}" if blocks > 1 else state for colour in _BLOCK_COLOURS[:blocks] for state in states),
         ]
         parts: dict[str, spaces.Space[Any]] = {
-            "grid": spaces.MultiDiscrete(np.full((size, size + magic_lamp), len(self.colours))),
+            "grid": spaces.MultiDiscrete(np.full((size, self._columns + magic_lamp), len(self.colours))),
             "touch": spaces.Discrete(len(touches)),
         }
         if distractors:
@@ -94,7 +105,7 @@ class EyeHand(FiniteWorld[Arrangement]):
         return now if there in now.blocks else now._replace(hand=there, blocks=blocks)
 
     def clean_view(self, now: Arrangement) -> dict[str, Any]:
-        grid = np.full((self.size, self.size + self._magic_lamp), TABLE, dtype=np.int64)
+        grid = np.full((self.size, self._columns + self._magic_lamp), TABLE, dtype=np.int64)
         for index, (x, y) in enumerate(now.blocks):
             grid[y, x] = HAND + 1 + index
         if now.held is None:
@@ -114,6 +125,10 @@ class EyeHand(FiniteWorld[Arrangement]):
             view["grid"][y + 1, x] = self.colours.index("grey")
         if self._glints and random.random() < self._glints:
             view["grid"][tuple(random.integers(self.size, size=2))] = self.colours.index("white")
+        if self._screen:
+            patch, count = view["grid"][: self._screen, self._columns - self._screen : self._columns], len(self.colours)
+            shown = random.integers(0 if self._screen_beside else count - len(_ON_SCREEN), count, patch.shape)
+            patch[:] = np.where(patch == TABLE, shown, patch)
         if self._distractors:
             view["distractors"] = random.integers(2, size=self._distractors)
         return view

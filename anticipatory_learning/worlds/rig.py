@@ -1,11 +1,11 @@
 """The simulated rig: emulated servos that move a MuJoCo arm, and a camera that watches it."""
 
 import math
-import os
 from collections.abc import Container
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,10 +19,6 @@ from anticipatory_learning.worlds.rig_faults import Backlash, Fumbles
 from anticipatory_learning.worlds.rig_scene import TIME_STEP, scene_xml
 from anticipatory_learning.worlds.rig_settings import SIMULATED_CALIBRATION, RigSettings
 from anticipatory_learning.worlds.scenery import table_texture
-
-# MuJoCo chooses its OpenGL at import. This one needs no screen.
-os.environ.setdefault("MUJOCO_GL", "osmesa")
-import mujoco
 
 _JOINTS = len(so101.JOINTS)
 _STILL = 0.005  # m/s and rad/s

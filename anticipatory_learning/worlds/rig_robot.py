@@ -9,6 +9,7 @@ from anticipatory_learning.acting.settings import ExecutorSettings
 from anticipatory_learning.devices import so101
 from anticipatory_learning.devices.arm import Arm
 from anticipatory_learning.devices.calibration import Calibration
+from anticipatory_learning.devices.motor_state import MotorState
 from anticipatory_learning.devices.servo_bus import ServoBus
 from anticipatory_learning.devices.settings import ArmSettings, MotionSettings
 from anticipatory_learning.devices.trajectory import Trajectory
@@ -46,16 +47,20 @@ class RigRobot:
         self._percept: Percept | None = None
         self.waiting_for = ""
         self.experiences: list[Experience] = []
-        self._body = ArmBody(self._command, self._table, motion, ExecutorSettings())
+        self._body = ArmBody(self.command, self._table, motion, ExecutorSettings())
         self.executor = Executor(self, self._body, ExecutorSettings())
 
-    def tick(self) -> None:
+    def move(self) -> MotorState:
+        """One period of the arm, its driver and its watchdog."""
         self.rig.advance()
         motors = self.arm.tick(self.rig.time)
         self.watchdog.sense(motors)
-        pain = self.watchdog.pain
-        self.arm.obey(pain.reflex)
-        self.executor.feel(pain)
+        self.arm.obey(self.watchdog.pain.reflex)
+        return motors
+
+    def tick(self) -> None:
+        motors = self.move()
+        self.executor.feel(self.watchdog.pain)
         self._body.sense(motors)
         self.executor.sense()
         # No picture taken in motion is ever used, and rendering is most of the cost.
@@ -80,7 +85,7 @@ class RigRobot:
             self.percept()
         return self.experiences[-1]
 
-    def _command(self, trajectory: Trajectory) -> int:
+    def command(self, trajectory: Trajectory) -> int:
         self._commands += 1
         times, points = trajectory.times.tolist(), trajectory.points.tolist()
         self.arm.follow(self.watchdog.admit(so101.NAMES, times, points, self._table.table_height), self._commands)

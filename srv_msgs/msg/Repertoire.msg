@@ -7,3 +7,6 @@ float64[] due_after       # how long a touch of each is good for (s)
 uint64 dockings           # how often the robot's own action has put it on the dock (count)
 uint32[2] contexts        # the present context of the world model and of the internal model (numbers from 0)
 float64[2] errors         # their recent errors on new samples (1 is no better than the mean)
+string drive              # what random actions are chosen by: progress, least_error or most_error
+float64[] region_ends     # curiosity's regions: every low end, then every high end, of the external senses and the action
+float64[] region_worths   # how much the drive values each (no unit)

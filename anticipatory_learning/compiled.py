@@ -22,6 +22,11 @@ def compiled(function: F) -> F:
     return cast(F, njit(cache=True, fastmath=True, error_model="numpy", nogil=True)(function))
 
 
+def careful(function: F) -> F:
+    """Compiled so that it still knows NaN from a number."""
+    return cast(F, njit(cache=True)(function))
+
+
 def one_thread() -> AbstractContextManager[Any]:
     """On matrices this small, BLAS threads only take the cores that a control loop needs."""
     return cast(AbstractContextManager[Any], _controller().limit(limits=1))

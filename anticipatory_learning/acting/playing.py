@@ -1,0 +1,70 @@
+"""A robot at play: one step in each period, for as long as the watchdog and the user leave it free."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from anticipatory_learning.acting.playgrounds import PLAY_PERIOD, Playground
+from anticipatory_learning.errors import InputError
+from anticipatory_learning.play.player import Player
+from anticipatory_learning.safety.pain import Pain, Reflex
+
+_EARLY, _LATE = 0.89, 3.0  # periods
+_HURTS = ("bump", "cliff", "stall")
+
+
+class PlayStep(NamedTuple):
+    """PlayStep.msg gives each field's meaning."""
+
+    time: float
+    sensors: list[float]
+    commands: list[float]
+    error: float
+    pain: float
+    behaviours: int
+    recalled: int
+    number: int = 0
+
+
+class Playing:
+    """Call `tick` whenever the playground has had telemetry."""
+
+    def __init__(self, playground: Playground, player: Player, record: Callable[[PlayStep], None]) -> None:
+        self.playground, self.player, self._record = playground, player, record
+        self.waiting_for = "the robot's driver"
+        self._stepped_at, self._hurt = -math.inf, 0.0
+        self._recalled: int | None = None
+
+    def recall(self, name: str) -> str:
+        """Replays the behaviour of this number from now on. With no name, it plays again."""
+        count = len(self.player.memory)
+        if name and not (name.isdecimal() and len(name) < 10 and int(name) < count):
+            raise InputError(f"There is no behaviour {name!r}: play has found {count}, numbered from 0.")
+        self._recalled = int(name) if name else None
+        return f"Replaying behaviour {name}." if name else "Playing."
+
+    def tick(self, pain: Pain, yielding: bool = False) -> None:
+        ground, player = self.playground, self.player
+        self._hurt = max(self._hurt, pain.level * (pain.cause in _HURTS))
+        periods = (ground.time - self._stepped_at) / PLAY_PERIOD
+        if pain.reflex is not Reflex.NONE or yielding:
+            self.waiting_for = "the user to finish" if yielding else f"the watchdog. {pain.explanation}"
+        elif periods < 0 or periods > _EARLY:
+            if self.waiting_for or not 0 < periods < _LATE:
+                self.waiting_for = ground.enter()
+                player.reset()
+            if not self.waiting_for:
+                self._step()
+
+    def _step(self) -> None:
+        ground, player, recalled = self.playground, self.player, self._recalled
+        sensors, applied = ground.sense()
+        if recalled is None:
+            commands = player.play(sensors, applied, reward=-self._hurt)
+        else:
+            commands = player.replay(sensors, recalled)
+        ground.command(commands)
+        rounded = (numbers.round(3).tolist() for numbers in (sensors, commands))
+        known = round(player.controller.error, 4), self._hurt, len(player.memory), -1 if recalled is None else recalled
+        self._record(PlayStep._make((round(ground.time, 3), *rounded, *known, 0)))
+        self._stepped_at, self._hurt = ground.time, 0.0

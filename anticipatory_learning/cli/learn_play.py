@@ -1,0 +1,74 @@
+"""`anticipate learn` for a body that plays."""
+
+from argparse import Namespace
+from contextlib import ExitStack, closing, suppress
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from anticipatory_learning.errors import InputError, StorageError
+from anticipatory_learning.play.player import Player
+from anticipatory_learning.play.settings import PlaySettings
+from anticipatory_learning.settings import user_path
+from anticipatory_learning.views.video import Video
+from anticipatory_learning.worlds.catalogue import make_world
+from anticipatory_learning.worlds.servoed import playable
+
+_REPORTS = 10
+
+
+def play(options: Namespace, given: dict[str, Any]) -> int:
+    """Those of the given options that are play's settings go to the player, and the rest to the world."""
+    settings = {field.name: given.pop(field.name) for field in fields(PlaySettings) if field.name in given}
+    if options.guided < 0:
+        raise InputError("--guided must not be negative.")
+    with ExitStack() as cleanup:
+        drawn = {"render_mode": "rgb_array"} if options.video else {}
+        world = playable(cleanup.enter_context(closing(make_world(options.world, **given | drawn))))
+        player = _player(world, options, settings)
+        video = options.video and cleanup.enter_context(closing(Video(options.video, world.metadata["render_fps"])))
+        if options.model:
+            cleanup.callback(player.save, options.model)
+        with suppress(KeyboardInterrupt):
+            _live(world, player, options, video)
+    return 0
+
+
+def _player(world: Any, options: Namespace, settings: dict[str, Any]) -> Player:
+    shape = world.observation_space.shape[0], world.action_space.shape[0]
+    if not (options.model and user_path(options.model).exists()):
+        player = Player(*shape, **{"seed": options.seed} | settings)
+        if options.model:
+            player.save(options.model)  # a bad path should be found before the learning, not after
+        return player
+    player = Player.load(options.model, **settings)
+    if (player.controller.sensors, player.controller.motors) != shape:
+        raise StorageError(f"{options.model} was learned by another body: name another --model.")
+    return player
+
+
+def _live(world: Any, player: Player, options: Namespace, video: Any) -> None:
+    (sensors, info), reward, total = world.reset(seed=options.seed), 0.0, options.steps + options.guided
+    recent: list[tuple[Any, float]] = []
+    for step in range(1, total + 1):
+        guided = step > options.steps
+        commands = player.pursue(sensors, info.get("situation", sensors), reward) if guided else player.play(sensors)
+        sensors, reward, terminated, truncated, info = world.step(commands)
+        recent.append((commands, reward))
+        if video and (total - step) / video.rate < options.video_seconds:
+            video.add(world.render())
+        if info.get("out"):
+            print(f"{step} steps: out of the pit, and put back in.", flush=True)
+        if terminated or truncated:
+            sensors, info = world.reset()
+            player.reset()
+        if not step % max(total // _REPORTS, 1):
+            sent, rewards = map(np.array, zip(*recent))
+            doing = "guided" if guided else f"playing, model error {player.controller.error:.3f}"
+            print(
+                f"{step} steps: {doing}, commands spread {sent.std(axis=0).mean():.2f}, "
+                f"mean reward {rewards.mean():.2f}, {len(player.memory)} behaviours",
+                flush=True,
+            )
+            recent = []

@@ -1,0 +1,1 @@
+"""Curiosity and self-organised control."""

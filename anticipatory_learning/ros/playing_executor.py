@@ -1,0 +1,97 @@
+"""The executor node of a robot that plays."""
+
+import gc
+import time
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import numpy as np
+from anticipatory_robot import msg
+from std_msgs.msg import Empty
+
+from anticipatory_learning.acting.playgrounds import ArmPlayground, BasePlayground
+from anticipatory_learning.acting.playing import Playing, PlayStep
+from anticipatory_learning.acting.settings import PlaygroundSettings
+from anticipatory_learning.devices import so101
+from anticipatory_learning.devices.settings import MotionSettings
+from anticipatory_learning.play.homeokinesis import Homeokinesis
+from anticipatory_learning.play.player import Player
+from anticipatory_learning.play.settings import RobotPlaySettings
+from anticipatory_learning.ros import base_messages, messages
+from anticipatory_learning.ros.node import LATCHED, LATCHED_STREAM, NEWEST
+from anticipatory_learning.ros.steady_executor import SteadyExecutorNode
+from anticipatory_learning.safety.pain import Pain, Reflex
+from anticipatory_learning.safety.settings import BodySettings
+from anticipatory_learning.storage.documents import write_document
+from anticipatory_learning.storage.run_directory import PLAYER
+from anticipatory_learning.table import Table
+
+_HEARTBEAT, _SAVE_EVERY = 0.04, 30.0  # s
+
+
+class PlayingExecutorNode(SteadyExecutorNode):
+    def __init__(self) -> None:
+        super().__init__()
+        space, run, settings = (
+            self.settings(PlaygroundSettings),
+            self.run_directory,
+            asdict(self.settings(RobotPlaySettings)),
+        )
+        ground: Any
+        if self.settings(BodySettings).body == "create2":
+            ground = BasePlayground(self.bodies.drive, partial(self.order, "undock"), space.play_radius)
+            kind, topic, convert = msg.BaseState, "base_state", base_messages.base_of
+        else:
+            send = partial(self.bodies.move, so101.NAMES)
+            ground = ArmPlayground(send, space, self.settings(Table), self.settings(MotionSettings))
+            kind, topic, convert = msg.MotorState, "motor_state", messages.motors_of  # type: ignore[assignment]
+        carried_on = run and run.player.exists() and Player.load(run.player, **settings)
+        player = carried_on or Player(ground.motors, ground.motors, **settings)
+        Homeokinesis(1, 1).step(np.zeros(1))  # compiles while the robot stands
+        self._playing, self._pain = Playing(ground, player, self.unwritten.put), Pain(reflex=Reflex.HOLD)
+        self._unsaved: dict[str, Any] | None = None
+        self._saved_at = time.monotonic()
+        self._steps = self.create_publisher(msg.PlayStep, "play_step", 20)
+        self._situations = self.create_publisher(msg.Situation, "situation", LATCHED)
+        heartbeats = self.create_publisher(Empty, "executor_heartbeat", NEWEST)
+        self.create_subscription(msg.Pain, "pain", self._feel, LATCHED_STREAM)
+        self.create_subscription(kind, topic, lambda state: self._sense(state, ground.read, convert), NEWEST)
+        self.every(_HEARTBEAT, lambda: heartbeats.publish(Empty()))
+        self.every(0.5, self._report)
+        gc.freeze()  # a full collection would take longer than a heartbeat
+
+    def announce(self, row: PlayStep) -> None:
+        fields = row._asdict()
+        self._steps.publish(msg.PlayStep(header=messages.header_at(fields.pop("time"), self.base_frame), **fields))
+        if state := self._unsaved:
+            self._unsaved = None
+            self._save(state)
+
+    def motivate(self, name: str) -> str:
+        return self._playing.recall(name)
+
+    def halt(self) -> None:
+        self._playing.playground.halt()
+
+    def close(self) -> None:
+        if self.journalled:
+            self._save(self._playing.player.state())
+
+    def _save(self, state: dict[str, Any]) -> None:
+        if self.run_directory:
+            content = state | {"notes": {"experiences": self.journalled}}
+            write_document(self.run_directory.player, PLAYER, content, compressed=True)
+
+    def _feel(self, message: msg.Pain) -> None:
+        self._pain = messages.pain_of(message)
+
+    def _sense(self, message: Any, read: Any, convert: Any) -> None:
+        self.bodies.note_time(message)
+        read(convert(message))
+        self._playing.tick(self._pain, self.yielding)
+
+    def _report(self) -> None:
+        self._situations.publish(msg.Situation(experiences=self.journalled, waiting_for=self._playing.waiting_for))
+        if time.monotonic() - self._saved_at > _SAVE_EVERY:
+            self._saved_at, self._unsaved = time.monotonic(), self._playing.player.state()
