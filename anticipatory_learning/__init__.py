@@ -6,13 +6,19 @@ from typing import Any
 # Imported on first use, so that a driver does not pay for OpenCV or Gymnasium.
 _HOMES = {
     "AnticipateError": "errors",
+    "AwareController": "context.controller",
     "Brain": "brain.brain",
+    "ClosedLoop": "context.controller",
     "Curiosity": "play.curiosity",
+    "Discerner": "context.discerner",
     "EvolvingModel": "brain.model",
     "GridVision": "vision.grid",
     "Homeokinesis": "play.homeokinesis",
+    "LearnedManifold": "context.learned",
+    "Manifold": "context.manifold",
     "Motivation": "acting.motivations",
     "Player": "play.player",
+    "PolicySeeker": "context.seeking",
     "RuleLearner": "rules.learner",
 }
 __all__ = list(_HOMES)

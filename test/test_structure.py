@@ -43,7 +43,9 @@ def test_the_parameter_reference_is_current():
     assert printed.stdout == (ROOT / "docs/parameters.md").read_text()
 
 
-@pytest.mark.parametrize(("page", "expected"), [("rules", [0, *[1] * 11, 2]), ("brain", [[0.2]])])
+@pytest.mark.parametrize(
+    ("page", "expected"), [("rules", [0, *[1] * 11, 2]), ("brain", [[0.2]]), ("play", True), ("context", [2.0, 2.0])]
+)
 def test_the_examples_in_the_manual_run(tmp_path, page, expected):
     example = "".join(re.findall(r"```python\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.S))
     printed = subprocess.run([sys.executable, "-c", example], capture_output=True, text=True, cwd=tmp_path, check=True)

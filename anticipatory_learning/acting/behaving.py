@@ -115,7 +115,9 @@ class Behaving:
                 curious or bored or random.random() < exploration / (2 - exploration)
             ):  # a whim lasts two steps on average
                 self._whim, self._whim_left, self._dull = (
-                    ACTIONS.to_try(np.array(self.body.external), self.repertoire.interests, random),
+                    ACTIONS.to_try(
+                        np.array(self.body.external), None if self.hungry else self.repertoire.interests, random
+                    ),
                     int(random.integers(_LONG_WHIM if bored else _WHIM)) + 1,
                     0,
                 )

@@ -15,6 +15,7 @@ from anticipatory_learning.brain.repertoire import Repertoire
 from anticipatory_learning.brain.settings import BrainSettings
 from anticipatory_learning.brain.yields import Yields
 from anticipatory_learning.sample import INTERNAL, Sample, senses_of
+from anticipatory_learning.traction import UNKNOWN
 
 _DAYDREAM_EVERY = 3  # thoughts
 
@@ -27,6 +28,7 @@ class Deliberation:
         self.mind = Mind(bounds, len(INTERNAL), ACTIONS, settings, lasting=False, realise=realised)
         self._yields = Yields(MOST_THINGS, settings.seed)
         self._dockings = [0, 0]  # arrivals and stays
+        self._floor, self._contexts_on = UNKNOWN, dict[int, list[int]]()
         self._unconsidered: dict[str, None] = {}
 
     @property
@@ -59,6 +61,15 @@ class Deliberation:
                     ]
                     self.mind.appraise(name, columns[2][others], np.array(felt))
 
+    def be_on(self, floor: int) -> None:
+        """Recalls the models that it last had on this floor, without waiting to be surprised."""
+        if floor in (UNKNOWN, self._floor):
+            return
+        models = self.mind.world, self.mind.internal
+        self._contexts_on[self._floor], self._floor = [model.context for model in models], floor
+        for model, context in zip(models, self._contexts_on.get(floor, ())):
+            model.recall(context)
+
     def think(self) -> None:
         """A few generations for the motivations that have had news, and now and then for one that is not needed yet."""
         self._thoughts += 1
@@ -72,9 +83,11 @@ class Deliberation:
         self._unconsidered = {}
 
     def state(self) -> dict[str, Any]:
-        return {"mind": self.mind.state(), "yields": self._yields.state(), "dockings": self._dockings}
+        counts = {"dockings": self._dockings, "floors": [self._floor, *self._contexts_on.items()]}
+        return {"mind": self.mind.state(), "yields": self._yields.state()} | counts
 
     def restore(self, state: dict[str, Any]) -> None:
         self.mind.restore(state["mind"])
         self._yields.restore(state["yields"])
+        self._floor, self._contexts_on = int(state["floors"][0]), dict(state["floors"][1:])
         self._dockings = [int(state["dockings"][kind]) for kind in range(2)]

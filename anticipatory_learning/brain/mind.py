@@ -86,8 +86,10 @@ class Mind:
         )
         changes = (pairs.after - pairs.before)[:, :external]
         tried = np.hstack([pairs.before[:, :external], pairs.actions])
-        for point, errors in zip(tried, self.world.paired_errors(outer, changes).clip(max=_WORST_ERROR).tolist()):
-            self.curiosity.note(point, *errors)
+        errors = self.world.paired_errors(outer, changes).clip(max=_WORST_ERROR)
+        errors[pairs.after[:, -1] > 0, 1] = 0  # what hurts counts against itself, however much it teaches
+        for point, pair in zip(tried, errors.tolist()):
+            self.curiosity.note(point, *pair)
         self.world.remember(outer, changes)
         self.internal.remember(inner, pairs.after[:, external:])
         felt = self.appraise(motivation, pairs.after, pairs.satisfactions)

@@ -84,6 +84,12 @@ class EvolvingModel:
         xs = checked("xs", xs, self.inputs, rows=True)
         return self._fitted.spread(xs) if self._fitted and len(xs) else np.full((len(xs), self.outputs), np.inf)
 
+    def recall(self, context: int) -> None:
+        """For when something else knows that an earlier context is back. A forgotten one is left to be noticed."""
+        if stored := next((old for old in self._long_term.contexts if old.number == context != self.context), None):
+            with one_thread():
+                self._enter(stored, self._recent.part(slice(0)))
+
     def paired_errors(self, xs: Array, ys: Array) -> Array:
         """For each sample, the mean error now and that of the model as it was last stored, in the outputs' spreads."""
         unit = self._fitted.outputs.unit if self._fitted else np.inf

@@ -144,6 +144,11 @@ def _play(step: Any) -> str:
     return f"{doing}, model error {step.error:.3f}, {step.behaviours} behaviours stored"
 
 
+def _floor(context: Any) -> str:
+    which = "not known" if context.floor < 0 else f"number {context.floor}"
+    return f"{which}, of {context.floors} met; a wheel draws {context.drag:.2f} A to roll"
+
+
 def _brain(brain: Any) -> str:
     lines = [f"{brain.samples} samples learned"]
     for name, context, error in zip(("world", "internal"), brain.contexts, brain.errors):
@@ -166,6 +171,7 @@ _PARTS = (
     ("Learner", describe_status, msg.LearnerStatus, "learner_status", LATCHED),
     ("Roaming", _sample, msg.Sample, "sample", NEWEST),
     ("Play", _play, msg.PlayStep, "play_step", NEWEST),
+    ("Floor", _floor, msg.FloorContext, "floor_context", LATCHED),
     ("Brain", _brain, msg.Repertoire, "repertoire", LATCHED),
     ("Arm", _arm, msg.MotorState, "motor_state", NEWEST),
     ("Base", _base, msg.BaseState, "base_state", NEWEST),

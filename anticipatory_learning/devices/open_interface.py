@@ -150,3 +150,8 @@ class StreamReader:
             self.skipped += hopeless
             del pending[:hopeless]
         return frames
+
+
+def effective_speed(speed: float) -> float:
+    """The robot's own controller has steps of 28.5 mm/s."""
+    return round(speed / 0.0285) * 0.0285

@@ -23,6 +23,7 @@ class DeliberationNode(SampleFollower):
         os.nice(_NICENESS)  # of this thread alone, so that DDS stays prompt
         self._core = Deliberation(self.settings(DeliberationSettings), self.settings(RoamingSettings))
         self._repertoires = self.create_publisher(msg.Repertoire, "repertoire", LATCHED)
+        self.create_subscription(msg.FloorContext, "floor_context", lambda told: self._core.be_on(told.floor), LATCHED)
         if self.run_directory and self.run_directory.brain.exists():
             with read_document(self.run_directory.brain, BRAIN, compressed=True) as saved:
                 self._core.restore(saved)

@@ -44,7 +44,8 @@ class EcosystemSimulatorNode(StackNode):
         self._terminals = [live_create(*parts).terminal for parts in zip(self._emulators, map(Path, ports))]
         scopes = [name and f"{name}/" for name in robot_names(settings.robots)]
         self._markers = self.create_publisher(MarkerArray, f"{scopes[0]}arena", 1)
-        for change, said in ((arena.move_station, "The station has moved."), (arena.weaken_wheel, "A wheel is weak.")):
+        changes = arena.move_station, arena.weaken_wheel, arena.change_floor
+        for change, said in zip(changes, ("The station has moved.", "A wheel is weak.", "The floor is now: {}.")):
             self.create_service(Trigger, f"~/{change.__name__}", partial(self._change, change, said))
         if self.settings(RoamingSettings).sees_light:
             self._cameras = [self.create_publisher(Image, f"{scope}image_raw", 2) for scope in scopes]
@@ -84,8 +85,7 @@ class EcosystemSimulatorNode(StackNode):
 
     def _change(self, change: Any, said: str, _: Any, response: Any) -> Any:
         with self._lock:
-            change()
-        response.success, response.message = True, said
+            response.success, response.message = True, said.format(change())
         return response
 
     def _store(self) -> None:

@@ -11,7 +11,7 @@ from anticipatory_learning.ros.parameters import EVERY_NODE, Parameters, for_nod
 from anticipatory_learning.storage.run_directory import RunDirectory
 from anticipatory_learning.worlds.arena_settings import FORAGING_TIME, robot_names
 
-_SIMULATOR, _LEARNERS = "ecosystem_simulator", ("deliberation", "rule_learner")
+_SIMULATOR, _LEARNERS = "ecosystem_simulator", ("deliberation", "rule_learner", "floor_sense")
 _ROBOT = ("base_driver", "watchdog", "executor", *_LEARNERS)
 # A busy machine must not be taken for a broken cable.
 _SIMULATED = {"watchdog_timeout": 1.0, "telemetry_timeout": 1.0, "port_patience": 60.0, "keep_latch": False}
@@ -67,6 +67,8 @@ def _robot_nodes(sim: bool, run: RunDirectory, chosen: Parameters, index: int) -
     fixed |= {"port": str(run.simulated_port), "keep_latch": False} if sim else {}
     names = (*_ROBOT, *["camera"] * (not sim and bool(for_node("camera", chosen)["camera"])))
     nodes = {node: for_node(node, {EVERY_NODE: defaults}, chosen, {EVERY_NODE: fixed}) for node in names}
+    if not nodes["executor"]["senses_floor"]:
+        del nodes["floor_sense"]
     for node in ("executor", "deliberation"):  # or the robots would all make the same random moves
         nodes[node]["seed"] = (nodes[node]["seed"] + index) % 2**32
     return nodes

@@ -71,6 +71,7 @@ NODE_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
     "camera": (*_COMMON, CaptureSettings),
     "grid_vision": (*_COMMON, VisionSettings, CameraSettings),
     "rule_learner": (*_COMMON, RuleSettings, LearningSettings, RoamingSettings, MapSettings),
+    "floor_sense": _COMMON,
     "deliberation": (*_COMMON, DeliberationSettings, RoamingSettings),
 }
 _SHARED = (Table, MotionSettings, CameraSettings, SafetySettings, BodySettings, VelocitySettings, RoamingSettings)

@@ -11,7 +11,7 @@ from anticipatory_learning.storage.run_directory import RunDirectory
 from anticipatory_learning.table import Table
 
 _HOSTS = {"so101": eye_hand_stack.blueprint, "create2": ecosystem_stack.blueprint}
-_UNNEEDED = ("camera", "grid_vision", "rule_learner", "deliberation")
+_UNNEEDED = ("camera", "grid_vision", "rule_learner", "deliberation", "floor_sense")
 _DEFAULTS: Parameters = {
     "arm_simulator": {"real_time": True},
     "ecosystem_simulator": {"competitors": 0, "capacity": 2.7},

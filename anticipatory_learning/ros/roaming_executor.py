@@ -9,6 +9,7 @@ from anticipatory_robot import msg
 from geometry_msgs.msg import PointStamped
 from std_msgs.msg import Header
 
+from anticipatory_learning.acting.adapting import Adapter
 from anticipatory_learning.acting.behaving import Behaving
 from anticipatory_learning.acting.roaming_body import ACTIONS, CONTROL_PERIOD, RoamingBody
 from anticipatory_learning.acting.settings import RoamingSettings, WhimSettings
@@ -20,6 +21,7 @@ from anticipatory_learning.ros.node import LATCHED, LATCHED_STREAM
 from anticipatory_learning.ros.steady_executor import SteadyExecutorNode
 from anticipatory_learning.ros.telemetry import ANY_SENSOR
 from anticipatory_learning.sample import Sample
+from anticipatory_learning.traction import Traction
 
 _OVERDUE = 10.0  # s
 _ALL_KEPT, _ONE_IN = 1000, 30  # samples
@@ -33,11 +35,12 @@ class RoamingExecutorNode(SteadyExecutorNode):
         self._behaving = Behaving(self._body, settings, self._record, self.settings(WhimSettings).seed)
         Controller.checked([0] * 9, [1, 3], [0], [1], ACTIONS).act(np.zeros(1))  # compiles while the robot stands
         self._heard, self._sensed = time.monotonic(), False
-        self._idle_for = 0
+        self._idle_for, self._adapter = 0, Adapter(CONTROL_PERIOD)
         self._samples = self.create_publisher(msg.Sample, "sample", 100)
         self.create_subscription(msg.Pain, "pain", lambda pain: self._body.feel(messages.pain_of(pain)), LATCHED_STREAM)
         self.create_subscription(msg.BaseState, "base_state", self._sense, ANY_SENSOR)
         self.create_subscription(msg.Repertoire, "repertoire", self._adopt, LATCHED)
+        self.create_subscription(msg.FloorContext, "floor_context", self._adapt, LATCHED)
         self.create_subscription(PointStamped, "waypoint", self._head_for, 1)
         if settings.sees_light:
             from anticipatory_learning.ros.light_sense import LightSense
@@ -76,13 +79,17 @@ class RoamingExecutorNode(SteadyExecutorNode):
             self._body.yielding = self.yielding
             velocity = self._behaving.tick()
             if not self._body.yielding:
-                self.bodies.drive(velocity)
+                self.bodies.drive(self._adapter.adapted(velocity, self._body.senses.state.heading))
 
     def _adopt(self, message: msg.Repertoire) -> None:
         try:
             self._behaving.repertoire = roaming_messages.repertoire_of(message, len(self._body.external))
         except InputError as error:
             self.warn_once("repertoire", f"Repertoire refused. {error}")
+
+    def _adapt(self, message: msg.FloorContext) -> None:
+        traction = Traction._make(getattr(message, name) for name in Traction._fields)
+        self._adapter.traction = traction if math.isfinite(sum(traction)) else Traction()
 
     def _head_for(self, message: PointStamped) -> None:
         if math.isfinite(message.point.x + message.point.y):

@@ -14,7 +14,7 @@ from anticipatory_learning.storage.documents import damaged, read_document, writ
 from anticipatory_learning.storage.journal import Journal
 
 RUN, RULE_MODEL, LATCH, SIMULATOR = "run description", "rule model", "watchdog latch", "simulator state"
-SHAPES, BRAIN, PLAYER = "set of shapes", "roaming brain", "player"
+SHAPES, BRAIN, PLAYER, FLOORS = "set of shapes", "roaming brain", "player", "set of floors"
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class RunDirectory:
         self.rule_model = self.path / "rule_learner.json.gz"
         self.brain = self.path / "deliberation.json.gz"
         self.player = self.path / "player.json.gz"
+        self.floors = self.path / "floor_sense.json.gz"
         self.shapes = self.path / "shapes.json"
         self.latch = self.path / "watchdog.json"
         self.simulator = self.path / "simulator.json"
@@ -86,7 +87,7 @@ class RunDirectory:
     def check(self, rig: Mapping[str, Any]) -> None:
         """Refuses a damaged run, or another rig's, without changing it."""
         if not self.description.exists():
-            models = self.rule_model, self.brain, self.player, self.shapes
+            models = self.rule_model, self.brain, self.player, self.floors, self.shapes
             own = (self.parameters, self.journal, *models, self.latch, self.simulator)
             if taken := [path.name for path in own if path.exists()]:
                 raise StorageError(
@@ -100,9 +101,14 @@ class RunDirectory:
                         f"{self.description} is from another rig, where {key} was {run['rig'][key]} and not {value}: "
                         "choose another run_dir."
                     )
-        for path, kind in ((self.latch, LATCH), (self.shapes, SHAPES), (self.simulator, SIMULATOR)):
+        for path, kind in (
+            (self.latch, LATCH),
+            (self.shapes, SHAPES),
+            (self.simulator, SIMULATOR),
+            (self.floors, FLOORS),
+        ):
             if path.exists():
-                with read_document(path, kind):
+                with read_document(path, kind, compressed=path.suffix == ".gz"):
                     pass
         self._check_experiences()
 

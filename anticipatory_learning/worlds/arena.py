@@ -9,7 +9,7 @@ from anticipatory_learning.devices.open_interface import FRAME_PERIOD, RADIUS
 from anticipatory_learning.worlds.arena_settings import ArenaSettings
 from anticipatory_learning.worlds.create_body import CreateBody, Pack
 from anticipatory_learning.worlds.create_quirks import Quirks
-from anticipatory_learning.worlds.floor import Floor, Partition, Pose, Post
+from anticipatory_learning.worlds.floor import SURFACES, Floor, Partition, Pose, Post
 
 _BOX, _DOOR, _ROOM, _LANE = 0.12, 1.2, 0.55, 0.6  # m
 _RELIGHTS_IN, _PUSHED = 30.0, 0.003  # s, m
@@ -64,9 +64,15 @@ class Arena:
     def move_station(self) -> None:
         """To the far side of the partition, or back."""
         self.floor, self._other_dock = self.floor._replace(dock=self._other_dock), self.floor.dock
-        for body in self.bodies:
-            body.floor = self._floor_of(body)
-            body.put(body.pose)
+        self._share_floor()
+
+    def change_floor(self) -> str:
+        """To the next of the surfaces, whose name it returns."""
+        surfaces = list(SURFACES)
+        present = next(name for name in surfaces if self.floor.covered_with(name) == self.floor)
+        self.floor = self.floor.covered_with(name := surfaces[(surfaces.index(present) + 1) % len(surfaces)])
+        self._share_floor()
+        return name
 
     def weaken_wheel(self) -> None:
         """The first robot's left one."""
@@ -84,6 +90,11 @@ class Arena:
             body.pack.share = float(share) if share > 0.05 else _REVIVED
             body.put(Pose(float(x), float(y), float(heading)))
         self.pushed_at = [self.time - age for age, _ in zip(snapshot["ages"], self.lamps, strict=True)]
+
+    def _share_floor(self) -> None:
+        for body in self.bodies:
+            body.floor = self._floor_of(body)
+            body.put(body.pose)
 
     def _floor_of(self, body: CreateBody) -> Floor:
         others = (Post(other.pose.x, other.pose.y, RADIUS) for other in self.bodies if other is not body)

@@ -1,5 +1,6 @@
 """A Create 2's motors, battery and chassis. iRobot publishes no motor data, so those figures are estimates."""
 
+import cmath
 import math
 from bisect import bisect
 from enum import Enum, auto
@@ -11,6 +12,7 @@ from anticipatory_learning.worlds.floor import Floor, Pose
 
 ROOM_TEMPERATURE = 25.0
 _OHMS, _VOLTS_PER_SPEED, _NEWTONS_PER_AMPERE, _MASS = 8.0, 25.0, 10.0, 1.5
+_ROTOR, _GRAVITY = 0.7, 9.81  # kg of that mass, which is a wheel's share, are in the geared motor
 _PROPORTIONAL, _INTEGRAL = 20.0, 150.0
 _KELVIN_PER_WATT, _WINDING_TIME, _BURNS_AT = 20.0, 90.0, 140.0
 _SHARES, _VOLTS = (0.0, 0.03, 0.1, 0.3, 0.8, 1.0, 1.5), (11.0, 12.4, 13.4, 14.2, 15.4, 16.6, 17.0)
@@ -31,6 +33,8 @@ class Motor:
     """A DC motor under the robot's own speed control, which pushes ever harder on a blocked wheel."""
 
     def __init__(self) -> None:
+        self.ground = 0.0
+        """Its speed over the floor, which differs while it slips."""
         self.speed = self.current = self.watts = self._integral = 0.0
         self.temperature = ROOM_TEMPERATURE
         self.jammed = self.burnt = False
@@ -39,19 +43,36 @@ class Motor:
         self.drag = 0.0
         """Extra friction (N), as from hair round the axle."""
 
-    def turn(self, wanted: float, supply: float, friction: float) -> None:
+    def turn(
+        self,
+        wanted: float,
+        supply: float,
+        friction: float,
+        pull: float = 0.0,
+        load: float = 0.0,
+        grip: float = math.inf,
+    ) -> None:
+        """`friction`, the slope's `pull` and the tyre's `grip` are in N, and the extra `load` in kg."""
         wanted *= self.gain
         error = wanted - self.speed
         self._integral = min(max(self._integral + _INTEGRAL * error * STEP, -supply), supply) if wanted else 0.0
         volts = min(max(_VOLTS_PER_SPEED * wanted + _PROPORTIONAL * error + self._integral, -supply), supply)
         self.current = 0.0 if self.burnt else (volts - _VOLTS_PER_SPEED * self.speed) / _OHMS
-        free = self.speed + self.current * _NEWTONS_PER_AMPERE / _MASS * STEP
-        braked = max(abs(free) - (friction + self.drag) / _MASS * STEP, 0)
-        self.speed = 0.0 if self.jammed else math.copysign(braked, free)
+        chassis, push = _MASS - _ROTOR + load, self.current * _NEWTONS_PER_AMPERE
+        momentum = _ROTOR * self.speed + chassis * self.ground + (push - pull) * STEP
+        speed = ground = self._braked(momentum, friction) / (_ROTOR + chassis)
+        if abs(needed := chassis * (ground - self.ground) / STEP + pull) > grip and not self.jammed:
+            held = math.copysign(grip, needed)
+            speed = self._braked(_ROTOR * self.speed + (push - held) * STEP, friction) / _ROTOR
+            ground = self.ground + (held - pull) * STEP / chassis
+        self.speed, self.ground = speed, ground
         self.watts = max(volts * self.current, 0)
         settled = ROOM_TEMPERATURE + self.current**2 * _OHMS * _KELVIN_PER_WATT
         self.temperature += (settled - self.temperature) * STEP / _WINDING_TIME
         self.burnt |= self.temperature >= _BURNS_AT
+
+    def _braked(self, momentum: float, friction: float) -> float:
+        return math.copysign(max(abs(momentum) - (friction + self.drag) * STEP, 0), momentum) * (not self.jammed)
 
 
 class Pack:
@@ -112,14 +133,17 @@ class CreateBody:
         """One frame, with these wheel speeds wanted (m/s) and this much else going into the pack (A)."""
         forward = self.left.speed + self.right.speed or left + right
         blocked = self.nearest.gap <= 0 and forward * math.cos(self.bearing) > 0.005
-        rolled = []
+        rolled, floor, load = [], self.floor, self.floor.payload / 2
+        weight = (_MASS + load) / _MASS
+        pull = _MASS * weight * _GRAVITY * (floor.uphill * cmath.rect(1, -self.pose.heading)).real
         for motor, wanted, hanging in zip((self.left, self.right), (left, right), self.hanging):
             free = hanging or self.lifted or self.fallen
             pushing = blocked and wanted * forward > 0
-            motor.turn(
-                wanted, self.pack.voltage, 0.5 if free else self.floor.traction if pushing else self.floor.rolling
-            )
-            rolled.append(0.0 if free else motor.speed * STEP)
+            if free or pushing:
+                motor.turn(wanted, self.pack.voltage, 0.5 if free else max(floor.traction, floor.rolling))
+            else:
+                motor.turn(wanted, self.pack.voltage, floor.rolling * weight, pull, load, floor.traction * weight)
+            rolled.append(0.0 if free else motor.ground * STEP)
         slipped = (rolled[0] + rolled[1]) / 2 * blocked
         self.progress = ((rolled[0] + rolled[1]) / 2 - slipped) / STEP
         if rolled[0] or rolled[1]:

@@ -16,7 +16,6 @@ _DATA_BYTES = {129: 1, 137: 4, 138: 1, 139: 3, 141: 1, 142: 1, 144: 3, 145: 4, 1
 _DATA_BYTES |= {162: 2, 163: 4, 164: 4, 165: 1, 167: 15, 168: 3}
 _BAUD_RATES = (300, 600, 1200, 2400, 4800, 9600, 14400, 19200, 28800, 38400, 57600, 115200)
 _CLEANING = (134, 135, 136)
-_SPEED_STEP = 28.5  # mm/s
 _AWAKE, _ASLEEP, _FULL_RATE, _TRICKLE = 0.17, 0.002, 1.5, 0.02  # A, but the trickle is in capacities per hour
 _SLEEP_AFTER, _BOOT = 300.0, 3.0  # s
 _BOOT_TEXT = b"bl-start\r\nSTR730\r\nRoomba by iRobot!\r\nbattery-current-zero 257\r\n"
@@ -27,7 +26,7 @@ class CreateEmulator:
 
     def __init__(self, body: CreateBody, quirks: Quirks | None = None, seed: int = 0) -> None:
         self.body, self.quirks, self._random = body, quirks or Quirks(), Random(seed)
-        self.gauges = Gauges(body, self.quirks)
+        self.gauges = Gauges(body, self.quirks, seed)
         self.mode, self.asleep, self.charging = Mode.OFF, False, Charging.NONE
         self.baud_rate = self.line_baud_rate = oi.BAUD_RATE
         self.wanted = self._ramped = (0.0, 0.0)
@@ -153,7 +152,7 @@ class CreateEmulator:
             spin = abs(second) == 1
             left, right = (-first * second, first * second) if spin else (first * (1 - spread), first * (1 + spread))
         left, right = (min(max(speed, -oi.TOP_SPEED), oi.TOP_SPEED) for speed in (left, right))
-        self.wanted = round(left / _SPEED_STEP) * _SPEED_STEP / 1000, round(right / _SPEED_STEP) * _SPEED_STEP / 1000
+        self.wanted = oi.effective_speed(left / 1000), oi.effective_speed(right / 1000)
 
     def _enter(self, mode: Mode) -> None:
         if mode is not self.mode and self.mode is not Mode.OFF and (self.body.docked or self.body.plugged_in):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from random import Random
 
 from anticipatory_learning.devices import open_interface as oi
 from anticipatory_learning.worlds.create_body import CreateBody
@@ -22,8 +23,8 @@ def members(packet: int) -> range:
 
 
 class Gauges:
-    def __init__(self, body: CreateBody, quirks: Quirks) -> None:
-        self._body, self._quirks = body, quirks
+    def __init__(self, body: CreateBody, quirks: Quirks, seed: int) -> None:
+        self._body, self._quirks, self._random = body, quirks, Random(seed)
         self._counts = [float(quirks.first_count)] * 2
         self._overloaded = [0, 0]
         self._distance = self._angle = 0.0
@@ -66,7 +67,8 @@ class Gauges:
         if body.nearest.gap < _LIGHT_REACH and abs(body.bearing) < 1.2:
             sensor = int((1.2 - body.bearing) / 0.4)
             values[45], values[46 + sensor] = 1 << sensor, round(4095 * (1 - max(body.nearest.gap, 0) / _LIGHT_REACH))
-        values[54], values[55] = round(body.left.current * 1000), round(body.right.current * 1000)
+        for packet, motor in ((54, body.left), (55, body.right)):
+            values[packet] = round(1000 * self._random.gauss(motor.current, self._quirks.current_noise))
         values[58] = body.progress > 0.04 and abs(body.left.speed - body.right.speed) < body.progress / 2
         return values
 

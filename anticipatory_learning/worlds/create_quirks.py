@@ -19,5 +19,7 @@ class Quirks:
     charger_faulty: bool = False
     acceleration: float = math.inf
     first_count: int = 0
+    current_noise: float = 0.0
+    """The standard deviation of a wheel current's reading (A)."""
     wheel_mismatch: float = 0.0
     """The share by which the left encoder counts more for a metre than the right."""

@@ -8,6 +8,14 @@ from anticipatory_learning.devices import open_interface as oi
 _CONTACTS, _ASKEW = 0.03, 0.35  # m and rad within which the robot touches the dock's contacts
 _BEAM_REACH, _BEAM_WIDTH, _BEAM_OVERLAP, _FIELD_REACH = 2.0, 0.5, 0.03, 0.4
 _BEACON_REACH = 1.0
+SURFACES = {
+    "wood": (1.2, 20.0, 0.0, 0.0),
+    "carpet": (3.0, 20.0, 0.0, 0.0),
+    "slippery": (0.7, 0.5, 0.0, 0.0),
+    "slope": (1.2, 20.0, 0.05, 0.0),
+    "payload": (1.2, 20.0, 0.0, 1.5),
+}
+"""Floor's rolling, traction, the sine of its slope, and payload."""
 
 
 class Pose(NamedTuple):
@@ -81,6 +89,14 @@ class Floor(NamedTuple):
     traction: float = 20.0
     """N at which a wheel slips; a smooth floor has 7."""
     partitions: tuple[Partition, ...] = ()
+    uphill: complex = 0j
+    """Its length is the sine of the slope."""
+    payload: float = 0.0
+    """kg on the robot."""
+
+    def covered_with(self, surface: str, way_up: complex = 1) -> "Floor":
+        rolling, traction, slope, payload = SURFACES[surface]
+        return self._replace(rolling=rolling, traction=traction, uphill=slope * way_up, payload=payload)
 
     def over_a_drop(self, x: float, y: float) -> bool:
         return any(west <= x <= east and south <= y <= north for west, south, east, north in self.drops)

@@ -45,6 +45,9 @@ def test_a_robot_learns_goes_on_without_deliberation_and_carries_on_after_a_rest
     assert 0 in client.wait(lambda: client.latest(OccupancyGrid, "map"), "the map").data
     assert len(client.wait(lambda: client.latest(MarkerArray, "arena", NEWEST), "the arena").markers) == 8
 
+    assert client.wait(lambda: client.latest(msg.FloorContext, "floor_context"), "the floor").drag > 0
+    assert Path("run/floor_sense.json.gz").exists()
+
     deliberation = stack.nodes()["deliberation"]
     os.kill(deliberation, signal.SIGKILL)
     lost_at = client.wait(lambda: sample(client), "a sample").number
