@@ -42,4 +42,5 @@ class Sample(NamedTuple):
     wanted: int = NOTHING
     explored: bool = False
     satisfaction: float = 0.0
+    charge: float = 0.0
     number: int = 0

@@ -9,7 +9,6 @@ import numpy as np
 
 from anticipatory_learning.worlds.arena import Arena
 from anticipatory_learning.worlds.creature import Learner
-from benchmarks import ecosystem_ros
 from benchmarks.ecosystem_lives import SCARCE, live
 from benchmarks.figure import Figure, pool_of_workers
 from benchmarks.reactive import RandomDriver, Reactive
@@ -24,7 +23,7 @@ CHANGES = {
 
 
 def measure(options):
-    for part in (life_figures, rival_figures, parts_figures, ros_figures):
+    for part in (life_figures, rival_figures, search_figures, parts_figures, ros_figures):
         if options.only in part.__name__:
             yield from part(options)
 
@@ -88,6 +87,19 @@ def rival_figures(options):
         )
 
 
+def search_figures(options):
+    """In the second and third of three cycles."""
+    found = {}
+    for use_map in (True, False):
+        runs = cycles_of(range(options.seeds), 3, use_map=use_map)
+        searches = [one.search for life in runs for one in life.stretches[1:] if not math.isnan(one.search)]
+        deaths = sum(bool(life.damage) for life in runs)
+        middle = median(searches or [math.nan])
+        found[use_map] = middle, f"{middle:.0f} s in {len(searches)} searches; {deaths} of {len(runs)} died"
+    met = found[True][0] <= found[False][0] / 2
+    yield Figure("From hunger to a hidden dock (median)", found[True][1], f"no map: {found[False][1]}", "half", met)
+
+
 def parts_figures(options):
     """From the third of five cycles."""
     variants = {
@@ -97,23 +109,17 @@ def parts_figures(options):
         "the newest samples": {"salient_memory": False},
         "no long-term memory": {"contexts": 0},
     }
-    searches = {}
     for name, parameters in variants.items():
         runs = cycles_of(range(max(options.seeds // 2, 1)), 5, **parameters)
         grown = [stretch for life in runs for stretch in life.stretches[2:]]
-        searches[name] = [stretch.search for stretch in grown if not math.isnan(stretch.search)]
         rescues, deaths = sum(stretch.rescued for stretch in grown), sum(bool(life.damage) for life in runs)
         text = f"{ground_an_hour(grown):.0f} m2 an hour, {pains_a_metre(grown):.2f} pains a metre"
         yield Figure(f"With {name}", f"{text}, {rescues} rescues in {len(grown)}, {deaths} died")
-    ours, without = (median(searches[name] or [math.nan]) for name in ("every part", "no map"))
-    text, peer = (
-        f"{ours:.0f} s ({len(searches['every part'])} searches)",
-        f"no map: {without:.0f} s ({len(searches['no map'])})",
-    )
-    yield Figure("From hunger to a hidden dock (median)", text, peer, "half", ours <= without / 2)
 
 
 def ros_figures(options):
+    from benchmarks import ecosystem_ros  # the others need no ROS
+
     for robots in (1, 3):
         watched = ecosystem_ros.watch(robots, 12 * options.seeds)
         work = f"{robots} through ROS"

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from anticipatory_learning.acting.adapting import Adapter
-from anticipatory_learning.acting.roaming_body import CONTROL_PERIOD
+from anticipatory_learning.acting.roaming_body import CONTROL_PERIOD, TOP_SPEED
 from anticipatory_learning.context.floors import FloorSense
 from anticipatory_learning.devices.base_state import Velocity
 from anticipatory_learning.worlds.create_quirks import Quirks
@@ -25,20 +25,18 @@ class Drive:
     def __init__(self, seed, sense, controller="aware"):
         self._hall, self._random = Floor(2000, 2000, (), ()), np.random.default_rng(seed)
         self.robot = CreateRobot(self._hall, Pose(1000, 1000, 0), quirks=Quirks(current_noise=0.01), seed=seed)
-        self.sense, self._controller, self._adapter = sense, controller, Adapter(CONTROL_PERIOD)
+        self.sense, self._controller, self._adapter = sense, controller, Adapter(CONTROL_PERIOD, TOP_SPEED)
         self._rates, self._read = self._random.uniform((2, 1), (4, 2)), None
 
     def on(self, surface, seconds):
-        """For each period, the floor's number and the squared errors of the wheels' speeds over the ground."""
+        """For each period, the floor's number and the squared errors of the wheels' speeds, smoothed and not."""
         robot, rows = self.robot, []
         robot.body.floor = self._hall.covered_with(surface, cmath.rect(1, self._random.uniform(0, math.tau)))
-        for _ in range(round(seconds / CONTROL_PERIOD)):
+        for period in range(round(seconds / CONTROL_PERIOD)):
             robot.body.pack.share, waves = 0.9, np.sin(self._rates * robot.emulator.time)
             wanted, state = Velocity(0.055 + 0.045 * waves[0], 0.1 + 0.55 * waves[1]), robot.watchdog.state
-            if self._controller == "aware":
-                self._adapter.traction = self.sense.traction
-            elif self._controller:
-                self._adapter.traction = self._controller
+            if self._controller and not period % 6:  # as often as the stack publishes it
+                self._adapter.traction = self.sense.traction if self._controller == "aware" else self._controller
             command, speeds = self._adapter.adapted(wanted, state.heading if state else 0), []
             for frame in range(3):
                 robot.tick(None if frame else command)
@@ -47,7 +45,8 @@ class Drive:
                     self._sense(state)
             rows.append((self.sense.floor, *(np.mean(speeds, axis=0) - wanted.wheels)))
         floors, misses = np.array(rows)[:, 0], np.array(rows)[:, 1:]
-        return np.column_stack([floors, (uniform_filter1d(misses, SMOOTHED, axis=0) ** 2).mean(axis=1)])
+        smoothed = uniform_filter1d(misses, SMOOTHED, axis=0)
+        return np.column_stack([floors, (smoothed**2).mean(axis=1), (misses**2).mean(axis=1)])
 
     def _sense(self, state):
         self._read = state
@@ -77,6 +76,8 @@ def figures(count, random):
         "95%",
         bool(share >= 0.95),
     )
+    own, *peers = (1000 * np.sqrt(run[..., 2].mean()) for run in (aware, blind, plain))
+    yield Figure("Tracking error, not smoothed", f"{own:.1f} mm/s", "blind {:.1f}, plain {:.1f}".format(*peers))
     for name, some in [*((name, route == floor) for floor, name in enumerate(names)), ("all floors", route >= 0)]:
         own, *peers = (1000 * np.sqrt(run[some, :, 1].mean()) for run in (aware, blind, plain))
         judged = ("half", bool(own <= min(peers) / 2)) if some.all() else ()

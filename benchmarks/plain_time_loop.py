@@ -24,6 +24,7 @@ class PlainTimeLoop:
             k += (-rate * b).clip(-0.05, 0.05)
             off = 1.2 * self.eye - K
             K += anchor * off * off * off
+            rate /= max(1, rate * (self.sent @ self.sent + s @ s + 1))
             M += np.outer(rate * e, self.sent).clip(-0.1, 0.1)
             N += (np.outer(rate * e, s) - 10 * anchor * N).clip(-0.1, 0.1)
             m += (rate * e - anchor * m).clip(-0.1, 0.1)

@@ -69,6 +69,7 @@ class Behaving:
         if sample.own:
             self._dull += _HURT * sample.pain + 1 if satisfaction < _CONTENT or sample.pain else -min(self._dull, 1)
         about = {"motivation": motivation.name, "wanted": self.body.senses.wanted, "satisfaction": satisfaction}
+        about["charge"] = float(np.nan_to_num(self.body.senses.state.battery.share))
         self._record(sample._replace(explored=self._whim is not None, **about))  # type: ignore[arg-type]
 
     def _choose(self) -> None:

@@ -27,7 +27,7 @@ _WHEEL_SPEED, _FED = 0.17, 0.9  # m/s; of the charge
 class Playground:
     """`time` is that of the latest telemetry."""
 
-    motors, time = 0, math.nan
+    motors, time, held_up = 0, math.nan, False
 
     def enter(self) -> str:
         """Does what is needed before play, and says what is still awaited."""
@@ -75,7 +75,8 @@ class ArmPlayground(Playground):
         return "the arm to reach its place"
 
     def sense(self) -> tuple[Vector, Vector]:
-        return (self._position - self._middle) / self._reach, (self._target - self._middle) / self._reach
+        sensors, applied = ((pose - self._middle) / self._reach for pose in (self._position, self._target))
+        return sensors.clip(-2, 2), applied.clip(-2, 2)
 
     def command(self, commands: Vector) -> None:
         stride = self._speed * PLAY_PERIOD
@@ -98,7 +99,7 @@ def _check_box(low: Vector, high: Vector, table: Table) -> None:
 
 
 class BasePlayground(Playground):
-    """A circle about where play began, at whose edge it turns back. It never reverses: nothing senses a drop there."""
+    """A circle about where play began, at whose edge it turns back. It asks for no reversing, which is blind."""
 
     motors = 2
 
@@ -110,6 +111,7 @@ class BasePlayground(Playground):
 
     def read(self, state: BaseState) -> None:
         self._state, self.time = state, state.running_time
+        self.held_up = state.docked or state.plugged_in
 
     def enter(self) -> str:
         state = self._earlier = self._state

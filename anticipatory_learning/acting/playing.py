@@ -10,6 +10,7 @@ from anticipatory_learning.play.player import Player
 from anticipatory_learning.safety.pain import Pain, Reflex
 
 _EARLY, _LATE = 0.89, 3.0  # periods
+_HEALING = 0.97  # for each step, since after a reflex learning pauses for the first ten
 _HURTS = ("bump", "cliff", "stall")
 
 
@@ -33,6 +34,7 @@ class Playing:
         self.playground, self.player, self._record = playground, player, record
         self.waiting_for = "the robot's driver"
         self._stepped_at, self._hurt = -math.inf, 0.0
+        self._soreness = 0.0
         self._recalled: int | None = None
 
     def recall(self, name: str) -> str:
@@ -50,7 +52,7 @@ class Playing:
         if pain.reflex is not Reflex.NONE or yielding:
             self.waiting_for = "the user to finish" if yielding else f"the watchdog. {pain.explanation}"
         elif periods < 0 or periods > _EARLY:
-            if self.waiting_for or not 0 < periods < _LATE:
+            if self.waiting_for or ground.held_up or not 0 < periods < _LATE:
                 self.waiting_for = ground.enter()
                 player.reset()
             if not self.waiting_for:
@@ -58,9 +60,10 @@ class Playing:
 
     def _step(self) -> None:
         ground, player, recalled = self.playground, self.player, self._recalled
+        self._soreness = max(self._hurt, _HEALING * self._soreness)
         sensors, applied = ground.sense()
         if recalled is None:
-            commands = player.play(sensors, applied, reward=-self._hurt)
+            commands = player.play(sensors, applied, reward=-self._soreness)
         else:
             commands = player.replay(sensors, recalled)
         ground.command(commands)

@@ -88,6 +88,7 @@ class EvolvingModel:
         """For when something else knows that an earlier context is back. A forgotten one is left to be noticed."""
         if stored := next((old for old in self._long_term.contexts if old.number == context != self.context), None):
             with one_thread():
+                self._store()  # however young, since it is known to be a context of its own
                 self._enter(stored, self._recent.part(slice(0)))
 
     def paired_errors(self, xs: Array, ys: Array) -> Array:

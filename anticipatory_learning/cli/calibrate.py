@@ -112,7 +112,7 @@ def _topic(namespace: str, cleanup: ExitStack) -> Grab:
     from anticipatory_learning.ros.client import NoAnswer, StackClient
     from anticipatory_learning.ros.image_feed import ImageFeed
     from anticipatory_learning.ros.images import frame_of
-    from anticipatory_learning.ros.messages import seconds
+    from anticipatory_learning.ros.readings import seconds
 
     client, heard, said = cleanup.enter_context(StackClient(namespace)), list[Any](), set[str]()
     feed = ImageFeed(client.node, heard.append)

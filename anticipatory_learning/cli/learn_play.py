@@ -3,11 +3,12 @@
 from argparse import Namespace
 from contextlib import ExitStack, closing, suppress
 from dataclasses import fields
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
 
-from anticipatory_learning.errors import InputError, StorageError
+from anticipatory_learning.errors import InputError, StorageError, unknown
 from anticipatory_learning.play.player import Player
 from anticipatory_learning.play.settings import PlaySettings
 from anticipatory_learning.settings import user_path
@@ -21,18 +22,31 @@ _REPORTS = 10
 def play(options: Namespace, given: dict[str, Any]) -> int:
     """Those of the given options that are play's settings go to the player, and the rest to the world."""
     settings = {field.name: given.pop(field.name) for field in fields(PlaySettings) if field.name in given}
-    if options.guided < 0:
-        raise InputError("--guided must not be negative.")
+    if options.guided < 0 or not options.video_seconds > 0:
+        raise InputError("--guided must not be negative, and --video-seconds must be above 0.")
+    for name in given:
+        if near := get_close_matches(name, [field.name for field in fields(PlaySettings)], cutoff=0.8):
+            raise unknown("setting", name, near)
     with ExitStack() as cleanup:
         drawn = {"render_mode": "rgb_array"} if options.video else {}
         world = playable(cleanup.enter_context(closing(make_world(options.world, **given | drawn))))
         player = _player(world, options, settings)
-        video = options.video and cleanup.enter_context(closing(Video(options.video, world.metadata["render_fps"])))
+        video = options.video and cleanup.enter_context(closing(Video(options.video, _frame_rate(world))))
         if options.model:
             cleanup.callback(player.save, options.model)
         with suppress(KeyboardInterrupt):
             _live(world, player, options, video)
     return 0
+
+
+def _frame_rate(world: Any) -> float:
+    """A world that cannot be drawn should be found before the learning, not after."""
+    try:
+        world.reset()
+        world.render()
+        return float(world.metadata["render_fps"])
+    except Exception as error:  # it is another project's code
+        raise InputError(f"This world cannot be filmed ({' '.join(str(error).split())}).") from error
 
 
 def _player(world: Any, options: Namespace, settings: dict[str, Any]) -> Player:

@@ -1,6 +1,7 @@
 """The command line. Each command is imported only when it runs, so that --help is quick."""
 
 import argparse
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -24,7 +25,7 @@ def _parser() -> argparse.ArgumentParser:
         return added
 
     run = command("run", "run", "Start a stack's nodes, as ros2 launch would.")
-    run.add_argument("stack", help="eye_hand, ecosystem or play")
+    run.add_argument("stack", help="eye_hand, ecosystem, play or inspect")
     run.add_argument(
         "arguments",
         nargs="*",
@@ -77,12 +78,40 @@ def _parser() -> argparse.ArgumentParser:
         command("calibrate", "calibrate", "Move the arm about, and write the rig's parameter file."),
         command("see", "see", "Show what vision makes of a picture, and teach it colours."),
     )
+    _add_inspection(
+        command("report", "report", "Write one HTML page about a run."),
+        command("rules", "rules", "List, explain or export a run's rules."),
+        command("replay", "replay", "Learn again from a run or a bag, without the robot."),
+    )
     emulate = command("emulate", "emulate", "Run an emulated robot on a pseudo-terminal, at real speed.")
     emulate.add_argument("robot", choices=["create2", "so101"])
     emulate.add_argument("--port", default="", metavar="PATH", help="put a link to the pseudo-terminal here")
     emulate.add_argument("--charge", type=float, default=0.9, help="a Create 2's battery (default: %(default)s)")
     emulate.add_argument("--calibration", default="", metavar="FILE", help="an SO-101's; written if it does not exist")
     return parser
+
+
+def _add_inspection(
+    report: argparse.ArgumentParser, rules: argparse.ArgumentParser, replay: argparse.ArgumentParser
+) -> None:
+    report.add_argument("run_dir", help="it may be live")
+    report.add_argument("--output", default="", metavar="FILE", help="by default, the run's name with .html")
+    rules.add_argument("run_dir", help="or a model file, to list or export")
+    rules.add_argument("--action", default="", metavar="NAME", help="only this action's")
+    rules.add_argument("--containing", default="", metavar="WORDS", help="only those with all of these")
+    rules.add_argument("--reliability", type=float, default=0, metavar="SHARE", help="only those that held this often")
+    ways = rules.add_mutually_exclusive_group()
+    ways.add_argument("--export", default="", metavar="FILE", help="write them as .graphml, .dot or .json")
+    ways.add_argument("--explain", default="", metavar="ACTION", help="what it is expected to do, and why")
+    ways.add_argument("--plan", nargs=3, metavar=("COLOUR", "X", "Y"), help="the way to a goal, and why")
+    rules.add_argument("--at", type=int, metavar="STEP", help="explain from after this step; by default the last")
+    replay.add_argument("source", help="a run directory, or a rosbag2 recording")
+    replay.add_argument(
+        "arguments", nargs="*", metavar="name=value", help="a learner's settings, such as most_rules=20"
+    )
+    replay.add_argument("--output", default="", metavar="DIR", help="keep the result as a new run directory")
+    replay.add_argument("--namespace", help="which robot's, in a bag of several")
+    replay.add_argument("--map-only", action="store_true", help="of a roaming robot, leave the brain out")
 
 
 def _add_vision(calibrate: argparse.ArgumentParser, see: argparse.ArgumentParser) -> None:
@@ -130,6 +159,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
 
 
 def _dispatch(options: argparse.Namespace) -> int:

@@ -31,7 +31,7 @@ class AwareController:
     def __init__(
         self,
         manifold: Manifold,
-        cost: Cost | None,
+        cost: Cost,
         reach: Any,
         seed: int = 0,
         steps: int = 6000,
@@ -45,10 +45,10 @@ class AwareController:
             raise InputError("reach must be above 0, and discount from 0 to 1.")
         self._context, self._limits = middle_and_reach(manifold.context), manifold.probes[state:].T
         self._strength = np.ptp(self._limits, axis=0) / 2
-        with training(seed):
+        with training(seed, steps):
             self._actor, self._critic = Gains(size, state, manifold.inputs - state), Bowl(size, state)
             self._cost_unit = 1.0
-            if cost:
+            if steps:
                 problem = _Regulating(manifold, cost, torch.from_numpy(self._reach), torch.from_numpy(self._strength))
                 dhp.train(problem, self._actor, self._critic, steps, discount, _RATE, _LOOKAHEAD)
                 self._cost_unit = problem.unit
@@ -69,7 +69,7 @@ class AwareController:
     @classmethod
     def load(cls, path: str | PathLike[str], manifold: Manifold | None = None) -> "AwareController":
         with read_document(user_path(path), _KIND, compressed=True) as content:
-            controller = cls(stored_manifold(content["manifold"], manifold, path), None, content["reach"])
+            controller = cls(stored_manifold(content["manifold"], manifold, path), torch.mul, content["reach"], steps=0)
             restore(controller._actor, content["actor"])
             restore(controller._critic, content["critic"])
             controller._cost_unit = float(content["unit"])
@@ -108,7 +108,10 @@ class _Regulating:
 
     def __init__(self, manifold: Manifold, cost: Cost, reach: Tensor, strength: Tensor) -> None:
         self._manifold, self._cost, self._reach, self._strength = manifold, cost, reach, strength
-        costs = cost(self.draw() * reach, between(-strength, strength, _BATCH) / 3)
+        try:
+            costs = cost(self.draw() * reach, between(-strength, strength, _BATCH) / 3)
+        except Exception as error:  # it is the user's code
+            raise InputError(f"cost has failed on rows of float64 states and actions ({error!r}).") from error
         if not (isinstance(costs, Tensor) and costs.shape == (_BATCH,) and 0 < costs.mean() < torch.inf):
             raise InputError("cost must give a tensor with one number for each row, finite and mostly above 0.")
         self.unit = _TYPICAL_HORIZON * float(costs.mean())

@@ -65,7 +65,7 @@ class Discerner:
     def discernment(self) -> Discernment:
         beliefs, n = self._beliefs, self._hidden
         mean, spread = beliefs.means[0, n:], np.sqrt(np.abs(beliefs.covariances[0].diagonal()[n:]))
-        known = self._misfit < _MISFITS and (np.abs(mean) - _BEYOND * spread < 1 + _MARGIN).all()
+        known = beliefs.samples and self._misfit < _MISFITS and (np.abs(mean) - _BEYOND * spread < 1 + _MARGIN).all()
         context = self._middle + self._reach * mean.clip(-1, 1) if known else None
         return Discernment(context, self._middle + self._reach * mean, self._reach * spread, int(beliefs.ages[0]))
 

@@ -16,6 +16,7 @@ _CONTEXT = ((0.0, 0.6), (0.0, 0.5), (-0.3, 0.3), (-0.3, 0.3))
 _PROBES = ((-1.0, 1.0), (-1.5, 1.5), (-1.0, 1.0), (-1.0, 1.0))
 _NOISE, _TRAINING = 0.015, 1200  # A; steps
 _ALIKE = np.array([0.01, 0.025, 0.012])  # how much drag, inertia and slope vary on one floor
+_HEARD_OUT = 8  # samples
 _STRANGE, _SETTLED, _STICKY, _MOST_FLOORS = 12.0, 60, 2.0, 32  # squared spreads; samples; squared spreads
 
 
@@ -66,6 +67,8 @@ class FloorSense:
         found = self.discerner.discernment
         if found.context is None:
             self.floor = UNKNOWN
+            return
+        if found.age < _HEARD_OUT:
             return
         mean, covariance = found.estimate, self.discerner.covariance
         # Which way a floor slopes is not part of what it is, so each is tried facing every way.

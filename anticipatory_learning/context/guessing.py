@@ -21,7 +21,7 @@ class Guesser:
             )
 
     def train(self, steps: int) -> None:
-        with training(self._seed):
+        with training(self._seed, steps):
             dhp.train(_Discerning(self._manifold, self), self.actor, self._critic, steps, _DISCOUNT, _RATE)
 
     def view(self, guesses: Tensor, x: Tensor, errors: Tensor) -> Tensor:

@@ -29,7 +29,7 @@ class LearnedManifold(Manifold):
         x, y, plants = _gathered(recordings, size, dynamic)
         self.dynamic, changes = bool(dynamic), y - x[:, : y.shape[1]] if dynamic else y
         self._x_scaling, self._y_scaling = _scaling(x), _scaling(changes)
-        with training(seed):
+        with training(seed, steps):
             self._examples = x[torch.randint(len(x), (_EXAMPLES,))]
             self._network = Gains(x.shape[1], size + 1, y.shape[1])
             codes = self._fit(x, (changes - self._y_scaling[0]) / self._y_scaling[1], plants, size, steps)

@@ -30,7 +30,7 @@ class Manifold:
         if self.size > MOST_CONTEXT:
             raise InputError(f"The context has {self.size} numbers, and the limit is {MOST_CONTEXT}.")
         self._middle, self._reach = (torch.from_numpy(part) for part in middle_and_reach(self.context))
-        with training(0), torch.no_grad():
+        with training(0):
             x = self.draw_probes(_SURVEY)
             one, other = (self._surveyed(x) for _ in range(2))
         self.outputs = one.shape[1]
@@ -66,9 +66,9 @@ class Manifold:
 
     def _surveyed(self, x: Tensor) -> Tensor:
         try:
-            y = self(self.draw_coordinates(len(x)), x)
+            y = self(self.draw_coordinates(len(x)).requires_grad_(), x)
         except Exception as error:  # it is the user's code
-            raise InputError(f"The function has failed on rows of float64 contexts and x ({error!r}).") from error
+            raise InputError(f"The function has failed on float64 rows, which need gradients ({error!r}).") from error
         if not (
             isinstance(y, Tensor) and y.ndim == 2 and len(y) == len(x) and y.dtype == x.dtype and y.isfinite().all()
         ):
@@ -76,7 +76,7 @@ class Manifold:
                 "The function must give a float64 tensor with one row of finite numbers for each row of x."
             )
         checked_count("The length of y", y.shape[1])
-        return y
+        return y.detach()
 
 
 def middle_and_reach(ranges: Array) -> tuple[Array, Array]:

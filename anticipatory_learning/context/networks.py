@@ -10,6 +10,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from anticipatory_learning.errors import InputError
+
 Array = NDArray[np.float64]
 _HIDDEN = 48
 
@@ -64,8 +66,10 @@ def between(low: Tensor, high: Tensor, count: int) -> Tensor:
 
 
 @contextmanager
-def training(seed: int) -> Iterator[None]:
+def training(seed: int, steps: int = 0) -> Iterator[None]:
     """Seeded, and on one thread, which is faster at this size. The caller's generator and threads are put back."""
+    if not all(isinstance(number, int | np.integer) and number >= 0 for number in (seed, steps)):
+        raise InputError(f"seed and steps must be whole numbers from 0 up, not {seed!r} and {steps!r}.")
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:

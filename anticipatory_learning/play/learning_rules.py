@@ -99,6 +99,7 @@ def plasticity(K: Array, H: Array, velocity: Array, earlier: Array, sign: float,
 @compiled
 def learn_model(M: Array, N: Array, m: Array, s: Array, sent: Array, e: Array, rate: float, with_N: bool) -> None:
     """Descends |e|^2 / 2."""
+    rate /= max(1.0, rate * ((sent * sent).sum() + with_N * (s * s).sum() + 1))  # or a body of many joints overshoots
     for row in range(len(e)):
         step = rate * e[row]
         for column in range(M.shape[1]):

@@ -93,5 +93,7 @@ class Player:
             if content["selector"]:
                 player._selector = Selector(content["selector"][0], len(player.memory), player.settings.seed)
                 player._selector.restore(content["selector"][1])
+        if len(player.memory) > player.settings.kept_behaviours:
+            raise InputError(f"{path} holds {len(player.memory)} behaviours: kept_behaviours must not be less.")
         player.reset()
         return player

@@ -15,7 +15,7 @@ from anticipatory_learning.devices.parking import park_for_exit
 from anticipatory_learning.devices.servo_bus import ServoBus
 from anticipatory_learning.devices.settings import CONTROL_PERIOD, ArmSettings, MotionSettings
 from anticipatory_learning.errors import DeviceError, InputError
-from anticipatory_learning.ros import messages
+from anticipatory_learning.ros import messages, readings
 from anticipatory_learning.ros.driver import DriverNode
 from anticipatory_learning.ros.node import interrupted_again, run_node
 from anticipatory_learning.safety import pain
@@ -95,7 +95,7 @@ class ArmDriverNode(DriverNode):
         except InputError as error:
             self.warn_once("command", f"Command refused. {error}")
         else:
-            self._arm.follow(trajectory, messages.nanoseconds(message.header.stamp))
+            self._arm.follow(trajectory, readings.nanoseconds(message.header.stamp))
 
     def _tick(self) -> None:
         if self.stopping:

@@ -15,7 +15,7 @@ from std_srvs.srv import Trigger
 
 from anticipatory_learning.devices.calibration import read_calibration
 from anticipatory_learning.devices.settings import CONTROL_PERIOD, MotionSettings
-from anticipatory_learning.ros import messages
+from anticipatory_learning.ros import messages, readings
 from anticipatory_learning.ros.images import image_message
 from anticipatory_learning.ros.node import NEWEST, StackNode, run_node
 from anticipatory_learning.ros.parameters import EmulatorSettings
@@ -42,7 +42,7 @@ class _Follower:
 
     def hear(self, message: Any) -> None:
         with self._news:
-            self._reached, self._heard = messages.seconds(message.header.stamp), time.monotonic()
+            self._reached, self._heard = readings.seconds(message.header.stamp), time.monotonic()
             self._news.notify()
 
     def wait_until(self, robot_time: float) -> None:

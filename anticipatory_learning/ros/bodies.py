@@ -17,7 +17,7 @@ from anticipatory_learning.devices import so101
 from anticipatory_learning.devices.base_state import STILL, Velocity
 from anticipatory_learning.devices.settings import MotionSettings, VelocitySettings
 from anticipatory_learning.devices.trajectory import Trajectory
-from anticipatory_learning.ros import base_messages, messages
+from anticipatory_learning.ros import base_messages, messages, readings
 from anticipatory_learning.ros.node import StackNode
 from anticipatory_learning.ros.telemetry import ANY_SENSOR, StampClock
 from anticipatory_learning.safety.settings import BodySettings
@@ -57,7 +57,7 @@ class Bodies:
         return base, lambda odom: base.sense(base_messages.odometry_state(odom, clock.now, None, STILL))
 
     def note_time(self, telemetry: Any) -> None:
-        self.now = messages.nanoseconds(telemetry.header.stamp)
+        self.now = readings.nanoseconds(telemetry.header.stamp)
         self._clock.read(telemetry)
 
     def move(self, names: Sequence[str], trajectory: Trajectory) -> int:

@@ -13,6 +13,7 @@ from anticipatory_learning.ros.sample_follower import SampleFollower
 from anticipatory_learning.sample import Sample
 from anticipatory_learning.storage.documents import read_document, write_document
 from anticipatory_learning.storage.run_directory import BRAIN
+from anticipatory_learning.traction import UNKNOWN
 
 _NICENESS = 10
 
@@ -22,8 +23,11 @@ class DeliberationNode(SampleFollower):
         super().__init__("deliberation")
         os.nice(_NICENESS)  # of this thread alone, so that DDS stays prompt
         self._core = Deliberation(self.settings(DeliberationSettings), self.settings(RoamingSettings))
+        self._floor = UNKNOWN
         self._repertoires = self.create_publisher(msg.Repertoire, "repertoire", LATCHED)
-        self.create_subscription(msg.FloorContext, "floor_context", lambda told: self._core.be_on(told.floor), LATCHED)
+        self.create_subscription(
+            msg.FloorContext, "floor_context", lambda told: setattr(self, "_floor", told.floor), LATCHED
+        )
         if self.run_directory and self.run_directory.brain.exists():
             with read_document(self.run_directory.brain, BRAIN, compressed=True) as saved:
                 self._core.restore(saved)
@@ -32,6 +36,8 @@ class DeliberationNode(SampleFollower):
 
     def learn(self, samples: list[Sample]) -> None:
         self._core.learn(samples)
+        if self.feed.caught_up:  # or samples from the last floor would be learned as this one's
+            self._core.be_on(self._floor)
         self._core.think()
         self._hand_over()
 

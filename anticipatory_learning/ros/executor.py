@@ -14,7 +14,7 @@ from anticipatory_learning.acting.executor import Executor
 from anticipatory_learning.acting.settings import ExecutorSettings
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.percept import Experience, Percept
-from anticipatory_learning.ros import messages
+from anticipatory_learning.ros import messages, readings
 from anticipatory_learning.ros.bodies import Bodies
 from anticipatory_learning.ros.node import LATCHED, LATCHED_STREAM, NEWEST, StackNode, parameters_of, run_node
 from anticipatory_learning.ros.telemetry import Telemetry
@@ -95,7 +95,7 @@ class ExecutorNode(StackNode):
 
     def _see(self, message: msg.Percept) -> None:
         try:
-            percept, now = messages.percept_of(message), self._bodies.now
+            percept, now = readings.percept_of(message), self._bodies.now
             if now and abs(percept.time - now / 1e9) > _CLOCKS_APART:
                 raise InputError("The camera's stamps are not the robot's time, so it waits: set both to one clock.")
         except InputError as error:

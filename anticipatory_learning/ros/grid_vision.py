@@ -10,7 +10,7 @@ from sensor_msgs.msg import Image
 
 from anticipatory_learning.devices.motor_state import MotorState
 from anticipatory_learning.errors import InputError
-from anticipatory_learning.ros import images, messages
+from anticipatory_learning.ros import images, messages, readings
 from anticipatory_learning.ros.image_feed import ImageFeed
 from anticipatory_learning.ros.node import NEWEST, StackNode, run_node
 from anticipatory_learning.storage.documents import read_document, write_document
@@ -57,7 +57,7 @@ class GridVisionNode(StackNode):
     def _see(self, image: Any) -> None:
         self._heard = now = time.monotonic()
         # A camera that leaves its stamps empty is taken to have no delay.
-        taken = messages.seconds(image.header.stamp) or self.get_clock().now().nanoseconds / 1e9
+        taken = readings.seconds(image.header.stamp) or self.get_clock().now().nanoseconds / 1e9
         try:
             frame = images.frame_of(image)
             percept = self._eyes.look(frame, taken, self._arm())

@@ -13,7 +13,7 @@ from anticipatory_learning.devices.base_state import STILL, Velocity
 from anticipatory_learning.devices.settings import MotionSettings, VelocitySettings
 from anticipatory_learning.devices.trajectory import Trajectory
 from anticipatory_learning.errors import InputError
-from anticipatory_learning.ros import base_messages, messages
+from anticipatory_learning.ros import base_messages, messages, readings
 from anticipatory_learning.ros.node import StackNode
 from anticipatory_learning.ros.telemetry import ANY_SENSOR, StampClock
 from anticipatory_learning.safety.arm_watchdog import ArmWatchdog
@@ -72,7 +72,7 @@ class Guard:
         """Sends the robot whatever it needs beside the pain message."""
 
     def _check_stamp(self, message: JointTrajectory, now: float) -> None:
-        sent = messages.seconds(message.header.stamp)
+        sent = readings.seconds(message.header.stamp)
         if sent and now and abs(sent - now) > _OLDEST_TRAJECTORY and self.watchdog.pain.reflex is Reflex.NONE:
             raise InputError("Its stamp is not the robot's present time: stamp it now, or leave the stamp at zero.")
 

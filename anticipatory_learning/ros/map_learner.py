@@ -6,16 +6,19 @@ from array import array
 
 import numpy as np
 from anticipatory_robot import msg
-from geometry_msgs.msg import Point, PointStamped
+from geometry_msgs.msg import Point, PointStamped, PoseStamped
 from nav_msgs.msg import OccupancyGrid
 from std_msgs.msg import Header
 
 from anticipatory_learning.ros import graph_messages
 from anticipatory_learning.ros.node import LATCHED
 from anticipatory_learning.ros.sample_follower import SampleFollower
+from anticipatory_learning.ros.watching import Watching
 from anticipatory_learning.rules.navigation import Navigator
 from anticipatory_learning.rules.settings import MapSettings, RuleSettings
 from anticipatory_learning.sample import Sample
+from anticipatory_learning.views import worlds
+from anticipatory_learning.views.scene import Scene
 
 
 class MapLearnerNode(SampleFollower):
@@ -27,6 +30,8 @@ class MapLearnerNode(SampleFollower):
         self._waypoints = self.create_publisher(PointStamped, "waypoint", 1)
         self._maps = self.create_publisher(OccupancyGrid, "map", LATCHED)
         self._graphs = self.create_publisher(msg.RuleGraph, "rule_graph", LATCHED)
+        self._watching = Watching(self, self._draw)
+        self.create_subscription(PoseStamped, "goal_pose", self._visit, 1)
         self.every(1.0, self._show)
 
     def learn(self, samples: list[Sample]) -> None:
@@ -38,6 +43,17 @@ class MapLearnerNode(SampleFollower):
     def save(self) -> None:
         if self.run_directory:
             self._navigator.save(self.run_directory.rule_model, self.feed.consumed)
+
+    def _visit(self, message: PoseStamped) -> None:
+        point = complex(message.pose.position.x, message.pose.position.y)
+        if not (cmath.isfinite(point) and self._navigator.visit(point)):
+            self.get_logger().warning("A goal must be on ground that the robot knows, and it must not be hungry.")
+
+    def _draw(self) -> tuple[Scene, str]:
+        watching = self._watching
+        return worlds.arena(
+            self._navigator, watching.layout, watching.click, watching.status
+        ), self.header.frame_id or "odom"
 
     def _show(self) -> None:
         """Nothing is built while nobody is watching."""

@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from anticipatory_robot import msg
@@ -14,7 +13,8 @@ from anticipatory_learning.devices import so101
 from anticipatory_learning.devices.motor_state import MotorState
 from anticipatory_learning.devices.trajectory import Trajectory
 from anticipatory_learning.errors import InputError
-from anticipatory_learning.percept import Experience, Feature, Percept
+from anticipatory_learning.percept import Experience, Percept
+from anticipatory_learning.ros.readings import nanoseconds, seconds
 from anticipatory_learning.safety.pain import Pain, Reflex
 
 EXECUTOR_FRAME = "executor"
@@ -24,14 +24,6 @@ WATCHDOG_FRAME = "watchdog"
 WHEEL_JOINTS = ["left_wheel", "right_wheel"]
 _BILLION = 1_000_000_000
 _MOTOR_ARRAYS = ("position", "goal", "load", "output_limit", "current", "voltage", "temperature")
-
-
-def nanoseconds(stamp: Any) -> int:
-    return int(stamp.sec * _BILLION + stamp.nanosec)
-
-
-def seconds(stamp: Any) -> float:
-    return nanoseconds(stamp) / _BILLION
 
 
 def stamp_of(nanos: int) -> Time:
@@ -57,32 +49,6 @@ def percept_message(percept: Percept, frame: str = "") -> msg.Percept:
     )
 
 
-def percept_of(message: msg.Percept) -> Percept:
-    features = tuple(map(Feature, message.feature_names, message.feature_sizes, message.features))
-    if (
-        not 0 < len(message.cells) == message.rows * message.columns
-        or max(message.cells) >= len(message.colours)
-        or len(features) != len(message.features)
-        or any(feature.value >= feature.size for feature in features)
-        or not np.isfinite(message.off_centre).all()
-    ):
-        raise InputError(
-            "A percept needs rows x columns cells, a name for each colour, and a name and size for each feature."
-        )
-    x, y = message.off_centre.tolist()
-    cells, colours = bytes(message.cells), tuple(message.colours)
-    return Percept(
-        message.rows,
-        message.columns,
-        cells,
-        colours,
-        features,
-        bytes(message.seen),
-        seconds(message.header.stamp),
-        (x, y),
-    )
-
-
 def experience_message(experience: Experience, action_name: str) -> msg.Experience:
     return msg.Experience(
         header=header_at(experience.after.time),
@@ -94,13 +60,6 @@ def experience_message(experience: Experience, action_name: str) -> msg.Experien
         after=percept_message(experience.after),
         pain=float(experience.pain),
         pain_cause=experience.pain_cause,
-    )
-
-
-def experience_of(message: msg.Experience) -> Experience:
-    before, after = percept_of(message.before), percept_of(message.after)
-    return Experience(
-        before, message.action, after, message.completed, message.pain, message.pain_cause, message.number
     )
 
 

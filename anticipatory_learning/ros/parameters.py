@@ -49,6 +49,11 @@ class PortSettings(Settings):
     ports: tuple[str, ...] = setting((), "Where to put a link to each robot's pseudo-terminal.")
 
 
+@dataclass(frozen=True)
+class InspectorSettings(Settings):
+    shown_run: str = setting("", "The run directory to show. It is only read.")
+
+
 _COMMON = (RunSettings, NodeSettings, Table)
 NODE_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
     "arm_simulator": (*_COMMON, RigSettings, EmulatorSettings, MotionSettings),
@@ -72,6 +77,7 @@ NODE_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
     "grid_vision": (*_COMMON, VisionSettings, CameraSettings),
     "rule_learner": (*_COMMON, RuleSettings, LearningSettings, RoamingSettings, MapSettings),
     "floor_sense": _COMMON,
+    "inspector": (*_COMMON, InspectorSettings),
     "deliberation": (*_COMMON, DeliberationSettings, RoamingSettings),
 }
 _SHARED = (Table, MotionSettings, CameraSettings, SafetySettings, BodySettings, VelocitySettings, RoamingSettings)

@@ -12,7 +12,7 @@ from std_msgs.msg import Empty
 
 from anticipatory_learning.acting.playgrounds import ArmPlayground, BasePlayground
 from anticipatory_learning.acting.playing import Playing, PlayStep
-from anticipatory_learning.acting.settings import PlaygroundSettings
+from anticipatory_learning.acting.settings import PlaygroundSettings, WhimSettings
 from anticipatory_learning.devices import so101
 from anticipatory_learning.devices.settings import MotionSettings
 from anticipatory_learning.play.homeokinesis import Homeokinesis
@@ -21,11 +21,13 @@ from anticipatory_learning.play.settings import RobotPlaySettings
 from anticipatory_learning.ros import base_messages, messages
 from anticipatory_learning.ros.node import LATCHED, LATCHED_STREAM, NEWEST
 from anticipatory_learning.ros.steady_executor import SteadyExecutorNode
+from anticipatory_learning.ros.watching import Watching
 from anticipatory_learning.safety.pain import Pain, Reflex
 from anticipatory_learning.safety.settings import BodySettings
 from anticipatory_learning.storage.documents import write_document
 from anticipatory_learning.storage.run_directory import PLAYER
 from anticipatory_learning.table import Table
+from anticipatory_learning.views.scene import Label, Scene
 
 _HEARTBEAT, _SAVE_EVERY = 0.04, 30.0  # s
 
@@ -59,6 +61,7 @@ class PlayingExecutorNode(SteadyExecutorNode):
         self.create_subscription(kind, topic, lambda state: self._sense(state, ground.read, convert), NEWEST)
         self.every(_HEARTBEAT, lambda: heartbeats.publish(Empty()))
         self.every(0.5, self._report)
+        self._watching = Watching(self, self._draw)
         gc.freeze()  # a full collection would take longer than a heartbeat
 
     def announce(self, row: PlayStep) -> None:
@@ -82,6 +85,10 @@ class PlayingExecutorNode(SteadyExecutorNode):
         if self.run_directory:
             content = state | {"notes": {"experiences": self.journalled}}
             write_document(self.run_directory.player, PLAYER, content, compressed=True)
+
+    def _draw(self) -> tuple[Scene, str]:
+        text = f"{len(self._playing.player.memory)} behaviours stored\n{self._watching.status}"
+        return [Label("status", 0, text, 0.03, (0.0, 0.0, 0.5))], self.settings(WhimSettings).odom_frame
 
     def _feel(self, message: msg.Pain) -> None:
         self._pain = messages.pain_of(message)

@@ -11,7 +11,7 @@ from std_msgs.msg import Header
 
 from anticipatory_learning.acting.adapting import Adapter
 from anticipatory_learning.acting.behaving import Behaving
-from anticipatory_learning.acting.roaming_body import ACTIONS, CONTROL_PERIOD, RoamingBody
+from anticipatory_learning.acting.roaming_body import ACTIONS, CONTROL_PERIOD, TOP_SPEED, RoamingBody
 from anticipatory_learning.acting.settings import RoamingSettings, WhimSettings
 from anticipatory_learning.brain.controller import Controller
 from anticipatory_learning.devices.base_state import STILL
@@ -23,7 +23,7 @@ from anticipatory_learning.ros.telemetry import ANY_SENSOR
 from anticipatory_learning.sample import Sample
 from anticipatory_learning.traction import Traction
 
-_OVERDUE = 10.0  # s
+_OVERDUE, _STALE = 10.0, 2.0  # s
 _ALL_KEPT, _ONE_IN = 1000, 30  # samples
 
 
@@ -35,12 +35,14 @@ class RoamingExecutorNode(SteadyExecutorNode):
         self._behaving = Behaving(self._body, settings, self._record, self.settings(WhimSettings).seed)
         Controller.checked([0] * 9, [1, 3], [0], [1], ACTIONS).act(np.zeros(1))  # compiles while the robot stands
         self._heard, self._sensed = time.monotonic(), False
-        self._idle_for, self._adapter = 0, Adapter(CONTROL_PERIOD)
+        self._idle_for, self._adapter = 0, Adapter(CONTROL_PERIOD, TOP_SPEED)
+        self._adapted_at = -math.inf
         self._samples = self.create_publisher(msg.Sample, "sample", 100)
         self.create_subscription(msg.Pain, "pain", lambda pain: self._body.feel(messages.pain_of(pain)), LATCHED_STREAM)
         self.create_subscription(msg.BaseState, "base_state", self._sense, ANY_SENSOR)
         self.create_subscription(msg.Repertoire, "repertoire", self._adopt, LATCHED)
-        self.create_subscription(msg.FloorContext, "floor_context", self._adapt, LATCHED)
+        if settings.senses_floor:
+            self.create_subscription(msg.FloorContext, "floor_context", self._adapt, LATCHED)
         self.create_subscription(PointStamped, "waypoint", self._head_for, 1)
         if settings.sees_light:
             from anticipatory_learning.ros.light_sense import LightSense
@@ -78,6 +80,8 @@ class RoamingExecutorNode(SteadyExecutorNode):
         if self._sensed:
             self._body.yielding = self.yielding
             velocity = self._behaving.tick()
+            if time.monotonic() - self._adapted_at > _STALE or self._body.yielding:
+                self._adapter.traction = Traction()
             if not self._body.yielding:
                 self.bodies.drive(self._adapter.adapted(velocity, self._body.senses.state.heading))
 
@@ -88,6 +92,7 @@ class RoamingExecutorNode(SteadyExecutorNode):
             self.warn_once("repertoire", f"Repertoire refused. {error}")
 
     def _adapt(self, message: msg.FloorContext) -> None:
+        self._adapted_at = time.monotonic()
         traction = Traction._make(getattr(message, name) for name in Traction._fields)
         self._adapter.traction = traction if math.isfinite(sum(traction)) else Traction()
 

@@ -1,7 +1,5 @@
 """Between a roaming robot's ROS messages and its plain data."""
 
-from array import array
-
 import numpy as np
 from anticipatory_robot import msg
 from std_msgs.msg import Header
@@ -12,10 +10,9 @@ from anticipatory_learning.brain.repertoire import Repertoire
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.play.curiosity import Interests
 from anticipatory_learning.play.regions import Boxes
-from anticipatory_learning.sample import Place, Sample
+from anticipatory_learning.sample import Sample
 
 _OWN = [name for name in Sample._fields if name != "place"]
-_LARGEST = 1e9
 
 
 def sample_message(sample: Sample, header: Header) -> msg.Sample:
@@ -24,21 +21,6 @@ def sample_message(sample: Sample, header: Header) -> msg.Sample:
 
     parts = {name: getattr(sample, name) for name in _OWN} | sample.place._asdict()
     return msg.Sample(header=header, **{name: plain(value) for name, value in parts.items()})
-
-
-def sample_of(message: msg.Sample, senses: int) -> Sample:
-    def read(name: str) -> object:
-        return tuple(value) if isinstance(value := getattr(message, name), array) else value
-
-    place = Place._make(map(read, Place._fields))
-    sample = Sample._make(place if name == "place" else read(name) for name in Sample._fields)
-    numbers = *sample.before, *sample.action, *sample.after, *sample.ages, *place[:3], *place.contacts
-    lengths = len(sample.before), len(sample.after), len(sample.action), len(sample.ages)
-    if lengths != (senses, senses, 3, len(sample.things)):
-        raise InputError(f"It must have {senses} senses, 3 parts to its action, and an age for each thing.")
-    if not all(abs(number) < _LARGEST for number in (*numbers, sample.pain, sample.satisfaction)):
-        raise InputError("Its numbers must be finite.")
-    return sample
 
 
 def repertoire_message(repertoire: Repertoire) -> msg.Repertoire:

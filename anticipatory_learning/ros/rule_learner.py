@@ -6,18 +6,23 @@ from random import Random
 from typing import Any
 
 from anticipatory_robot import msg, srv
-from visualization_msgs.msg import MarkerArray
+from anticipatory_robot.action import ReachGoal
+from geometry_msgs.msg import PoseStamped
+from rclpy.action import ActionClient
 
 from anticipatory_learning.errors import InputError, unknown
 from anticipatory_learning.percept import Percept
-from anticipatory_learning.ros import graph_messages, messages
+from anticipatory_learning.ros import graph_messages, messages, readings
 from anticipatory_learning.ros.goal_server import Goal, GoalServer
 from anticipatory_learning.ros.node import LATCHED, StackNode, parameters_of, run_node
+from anticipatory_learning.ros.watching import Watching
 from anticipatory_learning.rules import percepts
 from anticipatory_learning.rules.apprentice import Apprentice
 from anticipatory_learning.rules.pursuit import NO_ROUTE, NoRoute, Pursuit
 from anticipatory_learning.rules.settings import LearningSettings, RuleSettings
 from anticipatory_learning.table import Table
+from anticipatory_learning.views import worlds
+from anticipatory_learning.views.scene import Scene
 
 
 class RuleLearnerNode(StackNode):
@@ -31,11 +36,13 @@ class RuleLearnerNode(StackNode):
         self._pursued: tuple[Pursuit, int] | None = None  # the goal's step in flight, and its number
         self._news_at, self._rest_until = time.monotonic(), -math.inf
         self._status: msg.LearnerStatus | None = None
-        self._shown: dict[str, object] = {}
+        self._shown = -1
         self._choices = self.create_publisher(msg.NextAction, "next_action", LATCHED)
         self._statuses = self.create_publisher(msg.LearnerStatus, "learner_status", LATCHED)
         self._graphs = self.create_publisher(msg.RuleGraph, "rule_graph", LATCHED)
-        self._markers = self.create_publisher(MarkerArray, "rule_markers", LATCHED)
+        self._watching, self._last_action = Watching(self, self._draw), list[int]()
+        self._own_goals = ActionClient(self, ReachGoal, "reach_goal")
+        self.create_subscription(PoseStamped, "goal_pose", self._point_out_goal, 1)
         self.create_subscription(msg.Experience, "experience", self._learn, 100)
         self.create_subscription(msg.Situation, "situation", self._consider, LATCHED)
         self.create_service(srv.Predict, "predict", self._predict)
@@ -50,7 +57,7 @@ class RuleLearnerNode(StackNode):
     def _learn(self, message: msg.Experience) -> None:
         if self._apprentice:
             try:
-                self._apprentice.learn(messages.experience_of(message))
+                self._apprentice.learn(readings.experience_of(message))
             except InputError as error:
                 self.warn_once("experience", f"Experience refused. {error}")
             self._decide()
@@ -58,7 +65,7 @@ class RuleLearnerNode(StackNode):
     def _consider(self, situation: msg.Situation) -> None:
         self._situation, self._news_at = situation, time.monotonic()
         if not situation.waiting_for:
-            if (percept := messages.percept_of(situation.percept)).unformed:  # vision needs the arm to move
+            if (percept := readings.percept_of(situation.percept)).unformed:  # vision needs the arm to move
                 action = self._babble.randrange(len(situation.actions))
                 self._choices.publish(msg.NextAction(turn=situation.turn, action=action))
                 self._situation = msg.Situation(
@@ -97,7 +104,7 @@ class RuleLearnerNode(StackNode):
             goal = self._goals.goal
             action = self._pursue(goal, apprentice, percept) if goal else self._explore(apprentice, percept)
             if action is not None:
-                self._answered = situation.turn
+                self._answered, self._last_action = situation.turn, [action]
                 self._choices.publish(msg.NextAction(turn=situation.turn, action=action))
         self._publish_status()
 
@@ -161,24 +168,41 @@ class RuleLearnerNode(StackNode):
 
     def _show(self) -> None:
         """Nothing is built while nobody is watching."""
-        apprentice, percept = self._apprentice, self._percept
-        if not (apprentice and percept):
-            return
-        version = apprentice.experiences, percept
-        if self._graphs.get_subscription_count() and self._shown.get("graph") != version:
-            self._shown["graph"] = version
+        apprentice = self._apprentice
+        if apprentice and self._graphs.get_subscription_count() and self._shown != apprentice.experiences:
+            self._shown = apprentice.experiences
             self._graphs.publish(graph_messages.graph_message(apprentice.learner, self._situation.header))
-        if self._markers.get_subscription_count() and self._shown.get("markers") != version:
-            self._shown["markers"] = version
-            table = self.settings(Table)
-            self._markers.publish(
-                graph_messages.markers(apprentice.learner, apprentice.actions, percept, table, self.base_frame)
-            )
+
+    def _draw(self) -> tuple[Scene, str] | None:
+        if not (self._apprentice and self._percept):
+            return None
+        watching, pursuit = self._watching, self._goals.goal and self._goals.goal.pursuit
+        plan = (
+            list(pursuit.remaining)
+            if pursuit
+            else self._last_action * self._situation.waiting_for.endswith("to finish")
+        )
+        known = self._apprentice.learner, watching.layout, self._percept, self.settings(Table)
+        return worlds.eye_hand(*known, plan, watching.click, watching.status), self.base_frame
+
+    def _point_out_goal(self, message: PoseStamped) -> None:
+        """rviz's goal tool sends the block that is nearest to the last click, or else to the goal."""
+        percept, table, there = self._percept, self.settings(Table), message.pose.position
+        if not (self._apprentice and percept and abs(there.x) + abs(there.y) < 100):
+            return
+        hand, near = self._apprentice.learner.mover, table.place(*(self._watching.click or (there.x, there.y))[:2])
+        blocks = [index for index, colour in enumerate(percept.cells) if colour not in (0, hand)]
+        x, y = table.cell_at(there.x, there.y)
+        if not (blocks and table.contains((x, y))):
+            self.get_logger().warning("A goal needs a block in view, and a cell on the table.")
+            return
+        nearest = min(blocks, key=lambda index: math.dist(divmod(index, percept.columns)[::-1], near))
+        self._own_goals.send_goal_async(ReachGoal.Goal(colour=percept.colours[percept.cells[nearest]], x=x, y=y))
 
     def _starting_point(self, given: msg.Percept) -> tuple[Apprentice, Percept]:
         if not (self._apprentice and self._percept):
             raise InputError(f"Nothing has been seen yet: the robot is waiting for {self._situation.waiting_for}")
-        percept = messages.percept_of(given) if given.cells else self._percept
+        percept = readings.percept_of(given) if given.cells else self._percept
         if percepts.shape_of(percept, self._apprentice.actions) != self._apprentice.shape:
             raise InputError("The percept is not shaped like the robot's: start from one in a situation message.")
         return self._apprentice, percept

@@ -8,7 +8,7 @@ from std_msgs.msg import Header
 
 from anticipatory_learning.acting.settings import RoamingSettings
 from anticipatory_learning.errors import InputError
-from anticipatory_learning.ros import roaming_messages
+from anticipatory_learning.ros import readings
 from anticipatory_learning.ros.node import StackNode
 from anticipatory_learning.sample import Sample, senses_of
 from anticipatory_learning.storage.samples import SampleFeed
@@ -48,7 +48,7 @@ class SampleFollower(StackNode):
     def _hear(self, message: msg.Sample) -> None:
         self._heard += 1
         try:
-            self.feed.hear(roaming_messages.sample_of(message, self._senses))
+            self.feed.hear(readings.sample_of(message, self._senses))
             self.header = message.header
         except InputError as error:
             self.warn_once("sample", f"Sample refused. {error}")

@@ -1,5 +1,6 @@
 """Each stack's nodes and parameters, prepared once for the launch files and for `anticipate run`."""
 
+import json
 import os
 import shutil
 import time
@@ -40,8 +41,8 @@ class Stack(NamedTuple):
 
 def prepare(name: str, given: Mapping[str, str], extra: Parameters | None = None) -> Stack:
     """Checks all that can be checked before anything starts, then claims and fills the run directory."""
-    if name not in STACKS:
-        raise unknown("stack", name, STACKS)
+    if name not in (*STACKS, "inspect"):
+        raise unknown("stack", name, [*STACKS, "inspect"])
     for key in given:
         if key not in ARGUMENTS:
             raise unknown("argument", key, ARGUMENTS)
@@ -51,6 +52,9 @@ def prepare(name: str, given: Mapping[str, str], extra: Parameters | None = None
     namespace = isolation.checked_namespace(arguments.namespace)
     if arguments.rviz and not shutil.which("rviz2"):
         raise InputError("rviz2 is not installed: source a ROS 2 that has it, or leave rviz:=true out.")
+    environment = isolation.environment(arguments.network) | {isolation.LAUNCHER_VARIABLE: str(os.getpid())}
+    if name == "inspect":
+        return _inspection(arguments, namespace, environment)
     run = RunDirectory(
         arguments.run_dir or f"runs/{name}-{time.strftime('%Y%m%d-%H%M%S')}{namespace.rstrip('/').replace('/', '-')}"
     )
@@ -78,19 +82,37 @@ def prepare(name: str, given: Mapping[str, str], extra: Parameters | None = None
     ]
     if arguments.rviz:
         watched = next(group for group in blueprint.groups if "executor" in group.nodes)
-        programs.append(
-            Program("rviz2", "rviz2", ["-d", str(isolation.config_file(f"{name}.rviz")), *_scope(watched)], False)
-        )
-    environment = isolation.environment(arguments.network) | {isolation.LAUNCHER_VARIABLE: str(os.getpid())}
+        programs.append(_rviz(name, watched.namespace))
     return Stack(programs, environment, run, namespace, blueprint.exit_patience)
 
 
-def _scope(group: Group) -> list[str]:
-    return ["--ros-args", "-r", f"__ns:={group.namespace}", "-r", "/clock:=clock"]
+def _inspection(arguments: Arguments, namespace: str, environment: dict[str, str]) -> Stack:
+    from anticipatory_learning.views.life import Life
+
+    if not arguments.run_dir:
+        raise InputError("Name the run to show, as run_dir:=runs/first.")
+    life = Life(arguments.run_dir)
+    life.learner()
+    shown = [
+        "-p",
+        f"shown_run:={json.dumps(str(life.run.path), ensure_ascii=False)}",
+        "--log-level",
+        arguments.log_level,
+    ]
+    programs = [Program(isolation.PACKAGE, "inspector", [*_scope(namespace), *shown])]
+    return Stack(programs + [_rviz(life.stack, namespace)] * arguments.rviz, environment, life.run, namespace, 5.0)
+
+
+def _rviz(view: str, namespace: str) -> Program:
+    return Program("rviz2", "rviz2", ["-d", str(isolation.config_file(f"{view}.rviz")), *_scope(namespace)], False)
+
+
+def _scope(namespace: str) -> list[str]:
+    return ["--ros-args", "-r", f"__ns:={namespace}", "-r", "/clock:=clock"]
 
 
 def _arguments(group: Group, log_level: str) -> list[str]:
-    return [*_scope(group), "--params-file", str(group.run.parameters), "--log-level", log_level]
+    return [*_scope(group.namespace), "--params-file", str(group.run.parameters), "--log-level", log_level]
 
 
 def _claim(run: RunDirectory, blueprint: Blueprint) -> None:

@@ -12,7 +12,7 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import JointState
 
 from anticipatory_learning.errors import InputError
-from anticipatory_learning.ros import messages
+from anticipatory_learning.ros import messages, readings
 from anticipatory_learning.ros.node import StackNode
 from anticipatory_learning.safety.settings import BodySettings
 
@@ -84,7 +84,7 @@ class StampClock:
 
     def read(self, message: Any) -> bool:
         """False for a reading that is sent again, which is not news."""
-        self.stamp, source = messages.seconds(message.header.stamp), tuple(getattr(message, "name", ()))
+        self.stamp, source = readings.seconds(message.header.stamp), tuple(getattr(message, "name", ()))
         given = self.stamp or time.monotonic()
         earlier, reached = self._sources.get(source, (math.inf, self.now or given))
         self._sources[source] = given, reached + max(given - earlier, 0)

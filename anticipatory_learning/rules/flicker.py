@@ -6,13 +6,15 @@ from typing import Any
 from anticipatory_learning.rules.state import BACKGROUND, State, differences
 
 _FADING, _FLICKERS, _CALM = 0.93, 4.0, 0.3  # for each step; unforeseen changes; changes
+_LARGEST_SHARE = 0.4  # of the cells; where more change, it is the view that moves
 _STAYS, _MOST_PLACES = 0.7, 8  # of the steps; cells
 
 
 class Flicker:
     """In a flickering cell, the colours that the screen shows count as background. Real things still show there."""
 
-    def __init__(self) -> None:
+    def __init__(self, cells: int) -> None:
+        self._most = _LARGEST_SHARE * cells
         self.cells: dict[int, float] = {}
         """With how often each has changed lately."""
         self._suspects: dict[int, float] = {}
@@ -39,13 +41,14 @@ class Flicker:
                 if len(places := self._places.setdefault(colour, [])) < _MOST_PLACES and cell not in places:
                     places.append(cell)
         if self._suspects:
-            self._suspects = {cell: _FADING * count for cell, count in self._suspects.items() if count > _CALM}
+            fading = _FADING if changed else _FADING / 2  # a screen never waits for the robot
+            self._suspects = {cell: fading * count for cell, count in self._suspects.items() if count > _CALM}
         if fresh and not _is_a_move(before[0], after[0], fresh):
             foreseen, calm = foresee()[0], self.calm(after)[0]
             for cell in fresh:
                 self._suspects[cell] = self._suspects.get(cell, 0) + (foreseen[cell] != calm[cell])
-                if self._suspects[cell] > _FLICKERS:
-                    self.cells[cell] = self._suspects.pop(cell)
+            if len(self.cells) + sum(count > 1 for count in self._suspects.values()) <= self._most:
+                self.cells |= {cell: self._suspects.pop(cell) for cell in fresh if self._suspects[cell] > _FLICKERS}
         if not self.cells:
             return False
         grown, shown = len(self.cells) > known, self._shown

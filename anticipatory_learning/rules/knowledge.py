@@ -118,6 +118,14 @@ class Knowledge:
             samples = pruning.thinned(samples, keep, partial(self._kind, action))
         self.evidence[action].replace(samples)
 
+    def slots_of(self, rule: Rule) -> set[int]:
+        """Which of its action's remembered samples bear it out."""
+        evidence = self.evidence[rule.action]
+        if not rule.genes:
+            return set()
+        hits = Fitness(evidence, rule.genes.result.subject, True, frozenset(), Lore()).judge(rule.genes).hits
+        return {row % evidence.capacity for row in bits_of(hits)}
+
     def _look_into(
         self, model: Model, sample: Sample, action: int, prospect: int | None, surprising: set[Subject]
     ) -> tuple[bool, int | None]:
@@ -304,10 +312,7 @@ class Knowledge:
             # A rule's evidence goes with it, or the next generation would bring it straight back.
             evidence, slots = self.evidence[action], set[int]()
             for rule in doomed:
-                if rule.action == action and rule.genes:
-                    hits = (
-                        Fitness(evidence, rule.genes.result.subject, True, frozenset(), Lore()).judge(rule.genes).hits
-                    )
-                    slots.update(row % evidence.capacity for row in bits_of(hits))
+                if rule.action == action:
+                    slots.update(self.slots_of(rule))
             evidence.replace([s for slot, s in enumerate(evidence.samples) if slot not in slots or s.after[1][HURT]])
         self.graph.remove(doomed)

@@ -171,6 +171,9 @@ class Layout:
         grid = next(grid for grid in reversed(self.grids) if grid.first <= row)
         return grid, column - REACH, row - grid.first
 
+    def code_of(self, grid: Sense, colour: int) -> int:
+        return int(self._codes[grid.path][colour - int(grid.start.flat[0])])
+
     def colour_of(self, code: int) -> tuple[Sense, int]:
         """The grid that a colour belongs to, and its number there."""
         grid = next((grid for grid in reversed(self.grids) if grid.first_colour < code), self.grids[0])

@@ -4,7 +4,7 @@ import math
 import operator
 import random
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from os import PathLike
 from typing import Any
@@ -12,7 +12,7 @@ from typing import Any
 from gymnasium import spaces
 
 from anticipatory_learning.errors import InputError
-from anticipatory_learning.rules import planning, saving
+from anticipatory_learning.rules import applying, planning, saving
 from anticipatory_learning.rules.association import Mask, barred_subjects
 from anticipatory_learning.rules.flicker import Flicker
 from anticipatory_learning.rules.graph import Edge, RuleGraph
@@ -26,8 +26,9 @@ from anticipatory_learning.rules.wording import Wording
 from anticipatory_learning.settings import user_path
 from anticipatory_learning.storage.documents import read_document, write_document
 from anticipatory_learning.storage.run_directory import RULE_MODEL
+from anticipatory_learning.table import Cell
 
-_RECENT = 50
+_RECENT, _MOMENTS = 50, 128  # predictions; for each doubling of the steps
 
 
 class RuleLearner:
@@ -61,11 +62,16 @@ class RuleLearner:
     def _begin(self, space: Any, actions: range, settings: RuleSettings, names: Mapping[str, Any], mask: Mask) -> None:
         self._layout, self._actions, self._settings = Layout(space), actions, settings
         self._wording = Wording(self._layout, names)
-        self._barred, self._flicker = barred_subjects(self._layout, mask, actions), Flicker()
+        self._barred, self._flicker = (
+            barred_subjects(self._layout, mask, actions),
+            Flicker(self._layout.cell_count * settings.overlook_screens),
+        )
         self._know_nothing()
         self._mask = [[int(action), list(map(str, senses))] for action, senses in mask.items()]
         self._latest: State | None = None
         self._predictions: deque[bool] = deque(maxlen=_RECENT)
+        self.history: list[tuple[int, int, float]] = []
+        """The steps, the number of rules and the prediction rate, at a few hundred moments of its life."""
         self.notes: dict[str, Any] = {}
         """Anything that JSON can hold, saved and loaded with the model."""
 
@@ -103,6 +109,8 @@ class RuleLearner:
         before, (cells, features) = map(calm, seen)
         after = cells, (*features[:ENDED], int(bool(terminated)), int(pain > 0))
         self._predictions.append(self._knowledge.learn(before, index, after))
+        if not self.steps % (1 << (self.steps // _MOMENTS).bit_length()):
+            self.history.append((self.steps, self.rule_count, self.prediction_rate))
         self._latest = None if terminated or truncated else (cells, features)
         if terminated or truncated:
             self._graph.standpoint = []
@@ -136,6 +144,23 @@ class RuleLearner:
         said = self._graph.model().respond(self.encode(observation)).get(self._index(action), [])
         return list(dict.fromkeys(rule for response, _ in said for rule in response.rules))
 
+    def witnesses(self, rule: Rule) -> list[int]:
+        """The remembered steps in which it held."""
+        samples = self._knowledge.evidence[rule.action].samples
+        return sorted(samples[slot].step for slot in self._knowledge.slots_of(rule))
+
+    def rules_by_cell(
+        self, observation: Any, ground: int | None = None, cells: Sequence[Cell] | None = None
+    ) -> dict[Cell, list[Rule]]:
+        """What would apply if the `mover` stood in each (x, y) of the first grid, with `ground` in its place."""
+        return applying.by_cell(self._layout, self._graph, self.encode(observation), ground, cells)
+
+    @property
+    def mover(self) -> int | None:
+        """The colour that the actions move most often."""
+        code = applying.mover(self._graph)
+        return self._layout.colour_of(code)[1] if code else None
+
     def plan(self, observation: Any, goal: Any) -> list[int] | None:
         """The shortest reliable route that avoids pain, or None. In the goal, -1 means anything."""
         start, wanted = self.encode(observation), self._layout.encode_goal(goal)
@@ -150,6 +175,18 @@ class RuleLearner:
     @property
     def rules(self) -> list[Rule]:
         return list(self._graph.rules.values())
+
+    @property
+    def rule_count(self) -> int:
+        return len(self._graph.rules)
+
+    @property
+    def action_names(self) -> list[str]:
+        return list(map(self._wording.action, range(len(self._actions))))
+
+    def successors(self, rule: Rule) -> Mapping[int, Edge]:
+        """By rule id."""
+        return self._graph.successors[rule.id]
 
     @property
     def edges(self) -> dict[tuple[int, int], Edge]:
@@ -197,6 +234,7 @@ class RuleLearner:
             "notes": self.notes,
             "predictions": list(self._predictions),
             "latest": self._latest and saving.state_as_json(self._latest),
+            "history": self.history,
             "flicker": self._flicker.state(),
             "knowledge": saving.as_json(self._knowledge),
         }
@@ -215,6 +253,7 @@ class RuleLearner:
             learner.notes = dict(content["notes"])
             learner._predictions.extend(content["predictions"])
             learner._latest = content["latest"] and saving.state_from_json(content["latest"])
+            learner.history = [(int(step), int(count), float(rate)) for step, count, rate in content["history"]]
             learner._flicker.restore(content["flicker"])
             saving.restore(learner._knowledge, content["knowledge"])
         return learner

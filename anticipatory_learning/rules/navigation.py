@@ -86,6 +86,15 @@ class Navigator:
         point = next((point for point in reversed(ahead) if self._clear(here, point)), ahead[0] if ahead else None)
         return None if point is None else self.reckoning.in_odometry(point)
 
+    def visit(self, point: complex) -> bool:
+        """Makes for this point of the odometry's frame, if it is known ground and nothing else is wanted."""
+        origin = self.reckoning.in_odometry(0)
+        place = (point - origin) / (self.reckoning.in_odometry(1) - origin)
+        if willing := self._wanted == NOTHING and self.chart.holds(place) and self._worth_going(self.chart.cell(place)):
+            self._goal, self.route, self._retry_at = self.chart.cell(place), [], 0.0
+            self._shortest, self._deadline = math.inf, self.chart.time + _PATIENCE
+        return willing
+
     def save(self, path: Path, consumed: int) -> None:
         """In one file with the rules, and with the number of the last sample."""
         charts = [chart.state() for chart in (self.chart, self.shelved) if chart]
@@ -102,6 +111,7 @@ class Navigator:
                 chart.restore(state)
             self.reckoning.restore(notes["reckoning"])
             self._docked = bool(notes["docked"])
+            self._survey()
             return int(notes["experiences"])
 
     def picture(self, cell: Cell) -> NDArray[np.uint8]:

@@ -11,6 +11,7 @@ from anticipatory_learning.settings import Settings, setting
 class RuleSettings(Settings):
     seed: int = setting(0, "Seeds the learner's choices.", 0, 2**53)
     drive: str = setting("progress", DRIVE)
+    overlook_screens: bool = setting(True, "Overlook a patch of cells that keeps changing unforeseen.")
     most_rules: int = setting(5000, "The memory budget. Pruning grows greedier as it fills.", 10, 1_000_000)
     memory: int = setting(1024, "Experiences kept for each action, to judge new rules by.", 32, 65_536)
     least_applicability: float = setting(

@@ -29,10 +29,13 @@ class Wording:
         self._layout = layout
 
     def __call__(self, rule: Rule) -> tuple[str, ...]:
-        action = self._name("actions", rule.action, "action")
+        action = self.action(rule.action)
         if rule.genes is None:
             return "otherwise", action
         return self._condition(rule.genes), action, self._result(rule.genes)
+
+    def action(self, number: int) -> str:
+        return self._name("actions", number, "action")
 
     def _name(self, kind: str, number: int, prefix: str) -> str:
         return str(self.names.get(kind, {}).get(str(number), f"{prefix} {number}"))

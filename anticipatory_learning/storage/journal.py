@@ -2,10 +2,12 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, replace
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from anticipatory_learning.errors import StorageError
 from anticipatory_learning.percept import Experience, Feature, Percept
@@ -29,12 +31,15 @@ class Journal:
         completed INTEGER NOT NULL, pain REAL NOT NULL, pain_cause TEXT NOT NULL
     """
 
-    def __init__(self, path: Path, writable: bool = False) -> None:
+    def __init__(self, path: Path, writable: bool = False, visiting: bool = False) -> None:
+        """A visitor leaves none of SQLite's side files beside a journal that nobody has open."""
         self._path = path
         with self._reporting():
             if writable and not path.exists():
                 self._create()
-            self._database = sqlite3.connect(f"{path.absolute().as_uri()}?mode={'rw' if writable else 'ro'}", uri=True)
+            at_rest = visiting and not path.with_name(f"{path.name}-wal").exists()
+            mode = "rw" if writable else "ro&immutable=1" if at_rest else "ro"
+            self._database = sqlite3.connect(f"{path.absolute().as_uri()}?mode={mode}", uri=True)
             version = self._database.execute("PRAGMA user_version").fetchone()[0]
             check_format(path, version)
             if not version:
@@ -51,11 +56,23 @@ class Journal:
 
     def append(self, experience: Experience) -> Experience:
         """Returns it with its number, once it is on the disk."""
-        before, action, after = _text(experience.before), experience.action, _text(experience.after)
-        row = before, action, after, experience.completed, experience.pain, experience.pain_cause
+        self.extend([numbered := replace(experience, number=len(self) + 1)])
+        return numbered
+
+    def extend(self, steps: Sequence[Any]) -> None:
+        """They come with their numbers."""
+        rows = [(step.number, *self._row(step)) for step in steps]
         with self._reporting(), self._database:
-            cursor = self._database.execute("INSERT INTO experiences VALUES (NULL, ?, ?, ?, ?, ?, ?)", row)
-        return replace(experience, number=cursor.lastrowid or 0)
+            self._database.executemany(f"INSERT INTO experiences VALUES ({', '.join('?' * len(rows[0]))})", rows)
+
+    def worst(self, column: str, stretches: int) -> tuple[list[int], list[float]]:
+        """Where each of about so many stretches ends, and the greatest value of this SQL expression in it."""
+        query, count = f"SELECT max({column}) FROM experiences WHERE number > ? AND number <= ?", len(self)
+        ends = sorted({count * (part + 1) // stretches for part in range(stretches)} - {0})
+        with self._reporting():
+            return ends, [
+                float(self._database.execute(query, both).fetchone()[0] or 0) for both in pairwise([0, *ends])
+            ]
 
     def since(self, number: int) -> Iterator[Experience]:
         """Those that came after this one."""
@@ -66,6 +83,9 @@ class Journal:
 
     def close(self) -> None:
         self._database.close()
+
+    def _row(self, step: Any) -> tuple[Any, ...]:
+        return _text(step.before), step.action, _text(step.after), step.completed, step.pain, step.pain_cause
 
     def _create(self) -> None:
         """Under another name, so that a journal is never found half made."""

@@ -1,7 +1,6 @@
 """The journal of a robot that roams or plays, and a learner's way of keeping up with it."""
 
 import json
-from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -15,11 +14,18 @@ _MOST_AT_ONCE = 500
 class RowJournal(Journal):
     _columns = "sample TEXT NOT NULL"
 
-    def extend(self, samples: Sequence[Any]) -> None:
-        """Named tuples, whose last field is their number."""
-        rows = [(sample.number, json.dumps(sample[:-1], separators=(",", ":"))) for sample in samples]
-        with self._reporting(), self._database:
-            self._database.executemany("INSERT INTO experiences VALUES (?, ?)", rows)
+    def spaced(self, most: int) -> list[list[Any]]:
+        """Evenly spaced rows, each with its number last."""
+        query, count = "SELECT sample, number FROM experiences WHERE number = ?", len(self)
+        with self._reporting():
+            found = (
+                self._database.execute(query, (number,)).fetchone() for number in range(1, count + 1, count // most + 1)
+            )
+            return [[*json.loads(text), number] for text, number in found]
+
+    def _row(self, step: Any) -> tuple[Any, ...]:
+        """Of a named tuple, whose last field is its number."""
+        return (json.dumps(step[:-1], separators=(",", ":")),)
 
 
 class SampleJournal(RowJournal):

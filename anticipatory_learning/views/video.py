@@ -30,3 +30,5 @@ class Video:
     def close(self) -> None:
         if self._writer is not None:
             self._writer.release()
+        else:
+            print(f"{self._path} was not written, since the run ended before the filming began.")

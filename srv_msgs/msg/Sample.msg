@@ -20,3 +20,4 @@ float64[] contacts        # the bearings of whatever has been near or bumped sin
 uint16[] signs            # the beacons, or the dock's beams, that are heard here; numbered like wanted
 bool docked               # true on the dock
 bool continuous           # false if the odometry has restarted, or the robot was lifted, since the last sample
+float64 charge            # the share of the battery that is left (0 to 1)

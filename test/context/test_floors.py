@@ -24,7 +24,7 @@ def test_floors_are_told_apart_remembered_and_adapted_to():
 
 
 def test_adapting_never_moves_a_robot_that_is_to_stand_nor_reverses_it():
-    adapter = Adapter(0.045)
+    adapter = Adapter(0.045, 0.2)
     adapter.traction = Traction(0, 0.6, 0.5, -0.3, 0.3, 20, 5)
     for speed, turn in np.random.default_rng(0).uniform((0, -1.5), (0.2, 1.5), (200, 2)):
         assert adapter.adapted(Velocity(speed, turn), 0).speed >= 0

@@ -46,6 +46,17 @@ def test_the_rule_learner_overlooks_a_screen_and_finishes(beside, tmp_path):
     assert is_exact(RuleLearner.load(tmp_path / "model"), lived.task.truth)
 
 
+def test_a_view_that_scrolls_is_not_taken_for_a_screen():
+    ground, place = np.random.default_rng(0).integers(2, size=(400, 400)), np.array([200, 200])
+    learner, views = RuleLearner(spaces.MultiDiscrete(np.full((5, 5), 2)), spaces.Discrete(2)), []
+    for step in range(40):
+        place[step % 2] += 1
+        views.append(ground[place[0] :, place[1] :][:5, :5])
+        if step:
+            learner.observe(views[-2], step % 2, views[-1])
+    assert learner.encode(views[-1]) == learner.layout.encode(views[-1])
+
+
 def test_a_rule_learner_that_seeks_least_error_learns_little():
     lives = [life("progress"), life("least_error")]
     for lived in lives:

@@ -46,6 +46,7 @@ def test_a_robot_learns_goes_on_without_deliberation_and_carries_on_after_a_rest
     assert len(client.wait(lambda: client.latest(MarkerArray, "arena", NEWEST), "the arena").markers) == 8
 
     assert client.wait(lambda: client.latest(msg.FloorContext, "floor_context"), "the floor").drag > 0
+    assert "robot" in {one.ns for one in client.wait(lambda: client.latest(MarkerArray, "rule_markers"), "it").markers}
     assert Path("run/floor_sense.json.gz").exists()
 
     deliberation = stack.nodes()["deliberation"]

@@ -10,12 +10,14 @@ import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
 from anticipatory_robot import msg, srv
+from geometry_msgs.msg import PoseStamped
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
-from visualization_msgs.msg import Marker, MarkerArray
+from visualization_msgs.msg import MarkerArray
 
 from anticipatory_learning.devices import sts3215
 from anticipatory_learning.ros.node import NEWEST
 from anticipatory_learning.storage.journal import Journal
+from anticipatory_learning.table import Table
 
 
 def until_idle(client):
@@ -60,7 +62,7 @@ def test_it_learns_from_nothing_then_predicts_plans_and_delivers(start, connect,
     assert "red at (x,y) / east / red at (x+1,y)" in [rule.text for rule in graph.rules]
     assert {end for edge in graph.edges for end in (edge.source, edge.target)} <= {rule.id for rule in graph.rules}
     markers = client.wait(lambda: client.latest(MarkerArray, "rule_markers"), "markers").markers
-    assert sum(marker.ns == "rules" and marker.type == Marker.SPHERE for marker in markers) == len(graph.rules)
+    assert sum(len(marker.points) for marker in markers if marker.ns == "rules") == len(graph.rules)
     assert len({(marker.ns, marker.id) for marker in markers}) == len(markers)
 
     imagined = client.wait(lambda: client.situation, "executor").percept
@@ -70,9 +72,16 @@ def test_it_learns_from_nothing_then_predicts_plans_and_delivers(start, connect,
     route = client.call(srv.Plan, "plan", percept=imagined, colour="blue", x=2, y=0).actions
     assert (route[:4], len(route)) == (["east", "grip", "east", "release"], 5)
 
-    for x, y in [(4, 4), (0, 0)]:
-        assert anticipate("goal", "blue", x, y).returncode == 0
-        assert client.block_rests_at("blue", x, y)
+    assert anticipate("report", "run").returncode == 0
+    assert anticipate("goal", "blue", 4, 4).returncode == 0
+    assert client.block_rests_at("blue", 4, 4)
+    tool, pointed = client.node.create_publisher(PoseStamped, "goal_pose", 1), PoseStamped()
+    pointed.pose.position.x, pointed.pose.position.y = Table().point(0, 0)
+    client.wait(tool.get_subscription_count, "the goal tool's topic")
+    tool.publish(pointed)
+    client.wait(lambda: client.status.activity == "goal", "the pointed goal")
+    until_idle(client)
+    assert client.block_rests_at("blue", 0, 0)
 
     assert not client.result(client.send_goal("bleu", 0, 0)).reached
     feedback, executor = [], stack.nodes()["executor"]
@@ -95,6 +104,8 @@ def test_it_learns_from_nothing_then_predicts_plans_and_delivers(start, connect,
     assert stack.signal_all(signal.SIGINT) == 0
     assert (stack.nodes(), torques()) == ({}, [0] * 6)
     assert stack.output.splitlines() == [f"Run directory: {Path('run').absolute()}"]
+    assert anticipate("replay", "run", "--output", "again").returncode == 0
+    assert anticipate("rules", "again").stdout == anticipate("rules", "run").stdout != ""
 
 
 def test_bad_goals_get_one_line_and_no_motion(start, connect, anticipate):
