@@ -43,7 +43,9 @@ def swell(learner, count):
         tests = {(PLACE, 0, chance.randrange(20, 60)), (FEATURE, 0, chance.randrange(3))}
         graph.add(model.action, model.genes._replace(tests=frozenset(tests)), 1, chance.randint(1, 3), 0)
     for edges in graph.successors.values():
-        edges.update({target: Edge(1, 1) for target in chance.sample(range(len(real), count), 4) if target in graph.rules})
+        edges.update(
+            {target: Edge(1, 1) for target in chance.sample(range(len(real), count), 4) if target in graph.rules}
+        )
     return learner
 
 
@@ -67,19 +69,32 @@ def anticipate(*words):
 
 
 def file_figures(folder, _):
-    for name, make, steps, step_time in (("eye_hand", eye_hand_run, 3000, STEP_TIME), ("ecosystem", ecosystem_run, 3000, PERIOD)):
+    for name, make, steps, step_time in (
+        ("eye_hand", eye_hand_run, 3000, STEP_TIME),
+        ("ecosystem", ecosystem_run, 3000, PERIOD),
+    ):
         run = make(folder / name, steps)
         speed = steps * step_time / anticipate("replay", run.path, "--output", again := folder / f"{name} again")[1]
         same = anticipate("rules", run.path)[0] == anticipate("rules", again)[0]
         text = f"{speed:.0f} times the robot; {'the same' if same else 'other'} rules"
-        yield Figure(f"Replay of {steps} steps of {name}", text, target="100 times; the same", met=speed >= 100 and same)
+        yield Figure(
+            f"Replay of {steps} steps of {name}", text, target="100 times; the same", met=speed >= 100 and same
+        )
         with closing(sqlite3.connect(run.journal)) as journal, journal:  # its steps are repeated
-            columns = ", ".join(row[1] for row in journal.execute("PRAGMA table_info(experiences)") if row[1] != "number")
+            columns = ", ".join(
+                row[1] for row in journal.execute("PRAGMA table_info(experiences)") if row[1] != "number"
+            )
             for count in range(steps, 1_000_000, steps):
-                journal.execute(f"INSERT INTO experiences SELECT number + ?, {columns} FROM experiences WHERE number <= ?", (count, steps))
+                journal.execute(
+                    f"INSERT INTO experiences SELECT number + ?, {columns} FROM experiences WHERE number <= ?",
+                    (count, steps),
+                )
         if name == "eye_hand":
             swell(Life(run.path).learner(), 10_000).save(run.rule_model)
-        seconds, megabytes = anticipate("report", run.path, "--output", page := folder / "page.html")[1], page.stat().st_size / 1e6
+        seconds, megabytes = (
+            anticipate("report", run.path, "--output", page := folder / "page.html")[1],
+            page.stat().st_size / 1e6,
+        )
         text, met = f"{seconds:.1f} s, {megabytes:.1f} MB", seconds <= 10 and megabytes <= 10
         yield Figure(f"Report of a million steps of {name}", text, target="10 s, 10 MB", met=met)
 
@@ -97,7 +112,9 @@ def seconds_to_learn(run_dir, watched):
 
 
 def watching_figures(folder, options):
-    pairs = [[seconds_to_learn(folder / f"{turn}{on}", on) for on in (False, True)] for turn in range(options.seeds // 2)]
+    pairs = [
+        [seconds_to_learn(folder / f"{turn}{on}", on) for on in (False, True)] for turn in range(options.seeds // 2)
+    ]
     slower = [watched / alone - 1 for alone, watched in pairs]
     text = f"{median(slower):+.1%} ({min(slower):+.1%} to {max(slower):+.1%})"
     yield Figure("Wall time to learn through ROS, when watched", text, target="5%", met=median(slower) <= 0.05)

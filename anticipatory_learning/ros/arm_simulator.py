@@ -110,7 +110,8 @@ class ArmSimulatorNode(StackNode):
 
     def _serve_driver(self) -> None:
         """Until it has asked for telemetry and, if time passes at real speed, until the period is over."""
-        rig, terminal, real_time = self._rig, self._terminal, self._settings.real_time
+        # A driver that is parking does not wait for the clock, so time must go in step with it.
+        rig, terminal, real_time = self._rig, self._terminal, self._settings.real_time and not self.stopping
         began, polls = time.monotonic(), rig.bus.polls
         idle = rig.time - self._moved_at > _IDLE_AFTER and not self.stopping
         paced = real_time or idle or not terminal.connected

@@ -48,7 +48,9 @@ def record(path, plugin, topic, kind, messages):
             writer.write(connection, time, serialize_message(message))
 
 
-@pytest.mark.parametrize(("make", "plugin"), [(eye_hand_run, StoragePlugin.MCAP), (ecosystem_run, StoragePlugin.SQLITE3)])
+@pytest.mark.parametrize(
+    ("make", "plugin"), [(eye_hand_run, StoragePlugin.MCAP), (ecosystem_run, StoragePlugin.SQLITE3)]
+)
 def test_a_bag_gives_the_same_rules_as_the_run(anticipate, make, plugin):
     steps = list(Life(make("run", 150).path).steps())
     if make is eye_hand_run:

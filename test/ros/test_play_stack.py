@@ -29,6 +29,7 @@ def test_a_robot_plays_replays_stops_and_carries_on(body, start, connect, antici
     again, client = start({}, "play", body=body), connect()
     assert client.wait(step, "play").number > last
     assert again.signal_all(signal.SIGINT) == 0
+    assert "not parked" not in again.output
     assert Player.load(Path("run/player.json.gz")).controller.steps > learned >= 20
     assert anticipate("report", "run").returncode == 0
     assert "Stored behaviours" in Path("run.html").read_text()

@@ -1,12 +1,14 @@
 """report, rules and replay, on whole and on broken run directories."""
 
 import json
+import re
 import shutil
 from html.parser import HTMLParser
 
 import networkx
 import pytest
 
+from anticipatory_learning.acting.settings import ACTIONS
 from anticipatory_learning.cli.main import main
 from anticipatory_learning.table import Table
 from anticipatory_learning.views import worlds
@@ -68,13 +70,12 @@ def test_rules_are_filtered_explained_and_exported(runs, anticipate, tmp_path):
     run = runs["eye_hand"]
     listed = anticipate("rules", run, "--action", "east", "--containing", "RED x+1", "--reliability", "1").splitlines()
     assert len(listed) > 1 and all("/ east /" in line and "x+1" in line for line in listed[:-1])
-    assert "did you mean 'east'" in anticipate("rules", run, "--explain", "eest", status=1)
+    assert "did you mean 'east'" in anticipate("rules", run, "--explain", "easd", status=1)
     assert "no step 999" in anticipate("rules", run, "--explain", "east", "--at", 999, status=1)
 
     told, steps = anticipate("rules", run, "--plan", NAME, 2, 2, "--at", 1), list(Life(run).steps())
-    last_move = told.rpartition(". ")[2]
-    witness = int(last_move.partition("as in steps ")[2].split()[0].strip(","))
-    assert steps[witness - 1].action == Life(run).learner().action_names.index(last_move.split()[0])
+    reasons = re.findall(r"/ (\w+) /.*\n +held .* as in steps (\d+)", told)
+    assert len(reasons) > 3 and all(ACTIONS[steps[int(step) - 1].action] == action for action, step in reasons)
 
     for suffix in ("graphml", "json", "dot"):
         anticipate("rules", run, "--export", f"graph.{suffix}")
@@ -123,7 +124,9 @@ def test_rules_keep_their_spots_and_leave_them_to_newcomers(runs):
 
 def test_moves_are_drawn_where_they_apply_and_a_click_lists_them(runs):
     life = Life(runs["eye_hand"])
-    drawn = worlds.eye_hand(life.learner(), GraphLayout(), next(life.steps()).before, Table(), [], (*Table().point(4, 0), 0))
+    drawn = worlds.eye_hand(
+        life.learner(), GraphLayout(), next(life.steps()).before, Table(), [], (*Table().point(4, 0), 0)
+    )
     parts = {(part.layer, part.number): part for part in drawn}
     assert len(parts) == len(drawn)
     assert 70 <= len(parts["rules here", 0].points) / 6 <= 80  # of the table's 80 moves; the block's cell is left out
