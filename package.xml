@@ -23,6 +23,8 @@
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>libosmesa6-dev</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
+  <exec_depend>python3-jinja2</exec_depend>
+  <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-rich</exec_depend>
