@@ -24,6 +24,7 @@
   <exec_depend>libosmesa6-dev</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-jinja2</exec_depend>
+  <exec_depend>python3-joblib</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>

@@ -19,6 +19,7 @@ setup(
         "gymnasium>=1.0",
         "imageio",
         "jinja2",
+        "joblib",
         "matplotlib",
         "mujoco>=3.3",
         "networkx>=3.4",

@@ -12,9 +12,11 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from anticipatory_learning.errors import InputError, StorageError
+from anticipatory_learning.rules import percepts
 from anticipatory_learning.rules.layout import describe
 from anticipatory_learning.rules.learner import RuleLearner
 from anticipatory_learning.rules.living import live
+from anticipatory_learning.rules.pursuit import Pursuit
 from anticipatory_learning.settings import user_path
 from anticipatory_learning.worlds.catalogue import is_a_body, make_world
 
@@ -24,16 +26,29 @@ _RULES_SHOWN = 40
 def learn(options: Namespace) -> int:
     if options.steps < 0 or options.seed < 0:
         raise InputError("--steps and --seed must not be negative.")
+    if options.goal and options.world != "rig":
+        raise InputError("--goal belongs to the world rig.")
+    if options.seeds == 1:
+        _live(options)
+    else:
+        import_module("anticipatory_learning.cli.experiments").compare(_live, options)
+    return 0
+
+
+def _live(options: Namespace) -> dict[str, float]:
+    """Returns the figures by which lives are compared."""
     console = Console(markup=False, highlight=False, soft_wrap=True)
     given = dict(map(_option, options.options))
     if options.world == "ecosystem":
-        return int(_brain().live_in_the_ecosystem(options, given))
+        return dict(_brain().live_in_the_ecosystem(options, given))
     if options.play or options.video or options.guided or is_a_body(options.world):
-        return int(import_module("anticipatory_learning.cli.learn_play").play(options, given))
+        return dict(import_module("anticipatory_learning.cli.learn_play").play(options, given))
     drive = {"drive": given.pop("drive")} if "drive" in given else {}
     with closing(make_world(options.world, **given)) as world:
         if isinstance(world.observation_space, spaces.Box):
-            return int(_brain().learn_rewards(world, options, drive))
+            return dict(_brain().learn_rewards(world, options, drive))
+        if options.goal:
+            _goal(world, options.goal)  # a bad one should be found before the learning, not after
         learner = _learner(world, options, drive)
         steps = live(learner, world, world.reset(seed=options.seed)[0], options.pain_below)
         columns = BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}")
@@ -49,10 +64,25 @@ def learn(options: Namespace) -> int:
         finally:
             if options.model:
                 learner.save(options.model)
-    _show_rules(console, learner, options.all_rules)
-    ending = "Nothing reachable is left to try." if learner.finished else "There is more to try: raise --steps."
-    console.print(f"{learner.steps} steps, {_summary(learner)}. {ending}")
-    return 0
+        _show_rules(console, learner, options.all_rules)
+        ending = "Nothing reachable is left to try." if learner.finished else "There is more to try: raise --steps."
+        console.print(f"{learner.steps} steps, {_summary(learner)}. {ending}")
+        figures = {"steps": learner.steps, "rules": learner.rule_count, "predictions held": learner.prediction_rate}
+        return figures | ({"steps to the goal": _deliver(world, learner, options.goal)} if options.goal else {})
+
+
+def _goal(world: Any, words: list[str]) -> Any:
+    return percepts.written_goal(world.unwrapped.robot.percept(), words)
+
+
+def _deliver(world: Any, learner: RuleLearner, words: list[str]) -> int:
+    pursuit, now = Pursuit(learner, _goal(world, words)), percepts.observation_of(world.unwrapped.robot.percept())
+    while (action := pursuit.next_action(now)) is not None:
+        before, (now, *_, info) = now, world.step(action)
+        learner.observe(before, action, now, pain=info["pain"])
+        pursuit.taken()
+    print("The {} thing is at ({}, {})".format(*words), f"after {pursuit.steps} steps.")
+    return pursuit.steps
 
 
 def _brain() -> Any:

@@ -13,7 +13,7 @@ from anticipatory_learning.settings import user_path
 _REPORTS = 10
 
 
-def live_in_the_ecosystem(options: Namespace, given: dict[str, Any]) -> int:
+def live_in_the_ecosystem(options: Namespace, given: dict[str, Any]) -> dict[str, float]:
     """With the map and the motivations too. A step is a sample."""
     from dataclasses import fields
 
@@ -46,10 +46,10 @@ def live_in_the_ecosystem(options: Namespace, given: dict[str, Any]) -> int:
             )
     if harm := ", ".join(sorted(damage.name.lower().replace("_", " ") for damage in body.damage)):
         print(f"The life has ended in damage: {harm}.")
-    return 0
+    return {"seconds lived": arena.time, "damaged": bool(harm), "metres travelled": creature.body.senses.travelled}
 
 
-def learn_rewards(world: Any, options: Namespace, settings: dict[str, Any]) -> int:
+def learn_rewards(world: Any, options: Namespace, settings: dict[str, Any]) -> dict[str, float]:
     """The world's reward is the satisfaction."""
     brain = Brain(world.observation_space, world.action_space, options.seed, **settings)
     if options.model and user_path(options.model).exists():
@@ -59,6 +59,7 @@ def learn_rewards(world: Any, options: Namespace, settings: dict[str, Any]) -> i
     elif options.model:
         brain.save(options.model)  # a bad path should be found before the learning, not after
     observation, rewards = world.reset(seed=options.seed)[0], []
+    figures = {}
     with suppress(KeyboardInterrupt):
         for step in range(1, options.steps + 1):
             after, reward, terminated, truncated, _ = world.step(action := brain.act(observation))
@@ -68,7 +69,7 @@ def learn_rewards(world: Any, options: Namespace, settings: dict[str, Any]) -> i
             if step % max(options.steps // _REPORTS, 1) == 0:
                 error = brain.mind.world.error
                 print(f"{step} steps: mean reward {np.mean(rewards):.3f}, model error {error:.3f}", flush=True)
-                rewards = []
+                figures, rewards = {"late reward": float(np.mean(rewards)), "model error": error}, []
     if options.model:
         brain.save(options.model)
-    return 0
+    return figures

@@ -19,7 +19,7 @@ from anticipatory_learning.worlds.servoed import playable
 _REPORTS = 10
 
 
-def play(options: Namespace, given: dict[str, Any]) -> int:
+def play(options: Namespace, given: dict[str, Any]) -> dict[str, float]:
     """Those of the given options that are play's settings go to the player, and the rest to the world."""
     settings = {field.name: given.pop(field.name) for field in fields(PlaySettings) if field.name in given}
     if options.guided < 0 or not options.video_seconds > 0:
@@ -35,8 +35,8 @@ def play(options: Namespace, given: dict[str, Any]) -> int:
         if options.model:
             cleanup.callback(player.save, options.model)
         with suppress(KeyboardInterrupt):
-            _live(world, player, options, video)
-    return 0
+            return _live(world, player, options, video)
+    return {}
 
 
 def _frame_rate(world: Any) -> float:
@@ -62,9 +62,10 @@ def _player(world: Any, options: Namespace, settings: dict[str, Any]) -> Player:
     return player
 
 
-def _live(world: Any, player: Player, options: Namespace, video: Any) -> None:
+def _live(world: Any, player: Player, options: Namespace, video: Any) -> dict[str, float]:
     (sensors, info), reward, total = world.reset(seed=options.seed), 0.0, options.steps + options.guided
     recent: list[tuple[Any, float]] = []
+    figures = {}
     for step in range(1, total + 1):
         guided = step > options.steps
         commands = player.pursue(sensors, info.get("situation", sensors), reward) if guided else player.play(sensors)
@@ -85,4 +86,5 @@ def _live(world: Any, player: Player, options: Namespace, video: Any) -> None:
                 f"mean reward {rewards.mean():.2f}, {len(player.memory)} behaviours",
                 flush=True,
             )
-            recent = []
+            figures, recent = {"late spread of commands": sent.std(axis=0).mean(), "late reward": rewards.mean()}, []
+    return figures | {"behaviours": len(player.memory)}

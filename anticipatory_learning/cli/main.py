@@ -44,6 +44,10 @@ def _parser() -> argparse.ArgumentParser:
     learn.add_argument("options", nargs="*", metavar="name=value", help="the world's own options, such as size=9")
     learn.add_argument("--steps", type=int, default=5000, help="the most steps (default: %(default)s)")
     learn.add_argument("--seed", type=int, default=0)
+    learn.add_argument("--seeds", type=int, default=1, metavar="N", help="live N lives side by side, and give medians")
+    learn.add_argument(
+        "--goal", nargs=3, metavar=("COLOUR", "X", "Y"), help="on the rig, bring a block there afterwards"
+    )
     learn.add_argument("--model", metavar="FILE", help="save the model here; if it exists, carry on from it")
     learn.add_argument("--pain-below", type=float, default=float("-inf"), metavar="REWARD", help="a lower reward hurts")
     learn.add_argument("--keep-going", action="store_true", help="go on training when nothing is left to try")

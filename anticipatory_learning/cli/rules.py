@@ -62,10 +62,7 @@ def _situation(life: Life, number: int | None) -> Percept:
 def _explain(learner: RuleLearner, percept: Percept, options: Namespace) -> None:
     now: Any = percepts.observation_of(percept)
     if options.plan:
-        colour, *cell = options.plan
-        if not all(part.isdecimal() for part in cell):
-            raise InputError("--plan takes a colour, a column and a row, such as blue 4 2.")
-        actions = learner.plan(now, percepts.goal_of(percept, colour, *map(int, cell)))
+        actions = learner.plan(now, percepts.written_goal(percept, options.plan))
         if actions is None:
             raise NoRoute(NO_ROUTE)
     else:

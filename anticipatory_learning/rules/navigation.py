@@ -24,6 +24,7 @@ CLOSED, ROBOT, FLOOR = range(3)
 _STEPS = [(down, across) for across, down in MOVES.values()]
 _ARRIVED, _LOOK_AHEAD, _PATIENCE = 0.35, 6, 14.0  # m, places, s without headway
 _DOUBTS, _ENOUGH = 10, 0.7  # times; of the places sought
+_REMEMBERED = 128  # moves of each kind, which is ample for so few rules, and is full within a quarter of an hour
 _RETRY, _DARING = 2.0, 4  # s; places
 
 
@@ -35,7 +36,7 @@ class Navigator:
         """The chart of a robot that has lost its place, until it finds the dock again."""
         space = spaces.MultiDiscrete(np.full(self.chart.touches.shape, len(COLOURS)))
         names = {"actions": list(MOVES), "colours": COLOURS}
-        self.learner = RuleLearner(space, spaces.Discrete(len(MOVES)), seed, names=names)
+        self.learner = RuleLearner(space, spaces.Discrete(len(MOVES)), seed, names=names, memory=_REMEMBERED)
         self.route: list[Cell] = []
         self._passable = self.chart.passable(0)
         self._wanted, self._deadline, self._retry_at, self._docked = NOTHING, 0.0, 0.0, False

@@ -66,3 +66,10 @@ def goal_of(percept: Percept, colour: str, x: int, y: int) -> dict[str, Any]:
     cells = np.full((percept.rows, percept.columns), -1)
     cells[y, x] = known.index(name)
     return {_GRID: cells}
+
+
+def written_goal(percept: Percept, words: Sequence[str]) -> dict[str, Any]:
+    colour, *cell = words
+    if not all(part.isdecimal() and len(part) < 10 for part in cell):
+        raise InputError(f"{' '.join(words)!r} is no goal: give a colour, a column and a row, such as blue 4 2.")
+    return goal_of(percept, colour, *map(int, cell))
