@@ -317,7 +317,7 @@ def test_a_robot_that_restarts_is_greeted_again_with_no_jump_in_odometry():
     robot.run(1, AHEAD)
     robot.run(1)
     robot.emulator.answer(b"\7")
-    robot.emulator.gauges.__init__(robot.body, Quirks())
+    robot.emulator.gauges.__init__(robot.body, Quirks(), 0)
     robot.run(5)
     robot.run(1, AHEAD)
     assert robot.driver.state.x == pytest.approx(robot.body.pose.x - 1.5, abs=0.01) and robot.emulator.driving
