@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from anticipatory_robot import msg
 from geometry_msgs.msg import PointStamped
-from rclpy.serialization import deserialize_message
+from rclpy.callback_groups import CallbackGroup
 from sensor_msgs.msg import BatteryState
 from visualization_msgs.msg import MarkerArray
 
@@ -21,6 +21,13 @@ from anticipatory_learning.views.scene import Point, Scene
 
 _PERIOD, _SHARE = 0.25, 0.025  # s; of the time, which is the most that drawing may take
 _TELEMETRY = {"pain": msg.Pain, "battery_state": BatteryState, "motor_state": msg.MotorState}
+
+
+class _Polled(CallbackGroup):
+    """Its subscriptions never wake the executor, which would cost far more than the drawing."""
+
+    def can_execute(self, entity: Any) -> bool:
+        return False
 
 
 class Watching:
@@ -43,7 +50,10 @@ class Watching:
         return ", ".join(filter(None, [battery and f"battery {battery.percentage:.0%}", ache]))
 
     def _latest(self, topic: str) -> Any:
-        return self._heard.get(topic) and deserialize_message(self._heard[topic], _TELEMETRY[topic])
+        with (handle := self._asking[topic].handle):
+            if taken := handle.take_message(_TELEMETRY[topic], False):
+                self._heard[topic] = taken[0]
+        return self._heard.get(topic)
 
     def _clicked(self, message: PointStamped) -> None:
         if math.isfinite(message.point.x + message.point.y):
@@ -52,9 +62,10 @@ class Watching:
     def _show(self) -> None:
         watched, began = self._markers.get_subscription_count() > 0, time.thread_time()
         for topic, kind in _TELEMETRY.items():
-            if watched and topic not in self._asking:  # most are never looked at, so they are kept as they came
-                keep = lambda data, topic=topic: self._heard.update({topic: data})  # noqa: E731
-                self._asking[topic] = self._node.create_subscription(kind, topic, keep, NEWEST, raw=True)
+            if watched and topic not in self._asking:
+                self._asking[topic] = self._node.create_subscription(
+                    kind, topic, lambda _: None, NEWEST, callback_group=_Polled()
+                )
             elif not watched and topic in self._asking:
                 self._node.destroy_subscription(self._asking.pop(topic))
         if watched and time.monotonic() >= self._due and (picture := self._draw()):

@@ -63,6 +63,7 @@ def test_it_learns_from_nothing_then_predicts_plans_and_delivers(start, connect,
     assert {end for edge in graph.edges for end in (edge.source, edge.target)} <= {rule.id for rule in graph.rules}
     markers = client.wait(lambda: client.latest(MarkerArray, "rule_markers"), "markers").markers
     assert sum(len(marker.points) for marker in markers if marker.ns == "rules") == len(graph.rules)
+    client.wait(lambda: "robot" in {one.ns for one in client.latest(MarkerArray, "rule_markers").markers}, "the arm")
     assert len({(marker.ns, marker.id) for marker in markers}) == len(markers)
 
     imagined = client.wait(lambda: client.situation, "executor").percept
