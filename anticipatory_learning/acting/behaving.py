@@ -107,6 +107,8 @@ class Behaving:
         bored, exploration = self._dull >= _BORED_AFTER, self.habit.exploration
         if self._whim_left <= 0:
             self._whim, docked = None, senses.state.docked
+            # Curiosity lingers, which a robot that has yet to find its food cannot afford.
+            interests = None if self.hungry or not self.repertoire.dockings else self.repertoire.interests
             curious = (
                 self.repertoire.dockings < _NOVEL
                 and senses.hears(DOCK)
@@ -116,9 +118,7 @@ class Behaving:
                 curious or bored or random.random() < exploration / (2 - exploration)
             ):  # a whim lasts two steps on average
                 self._whim, self._whim_left, self._dull = (
-                    ACTIONS.to_try(
-                        np.array(self.body.external), None if self.hungry else self.repertoire.interests, random
-                    ),
+                    ACTIONS.to_try(np.array(self.body.external), interests, random),
                     int(random.integers(_LONG_WHIM if bored else _WHIM)) + 1,
                     0,
                 )
