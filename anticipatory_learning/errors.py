@@ -20,6 +20,10 @@ class StorageError(AnticipateError):
     """A run directory or model file that cannot be used. It has been left as it was."""
 
 
+class WriteError(StorageError):
+    """As on a full disk. What was stored before is whole, and writing may work again later."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not among the known ones."""
     choices = list(known)

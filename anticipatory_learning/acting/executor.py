@@ -33,6 +33,7 @@ class Executor:
         self._user_until = self._retry_at = -math.inf
         self._failed_homings = 0
         self._chosen: int | None = None
+        self._invited: Percept | None = None
         self._reason: str | None = None
         self._life = self._live()
         next(self._life)
@@ -72,6 +73,11 @@ class Executor:
         if self._reason == "" and 0 <= action < len(self._body.actions):
             self._chosen = action
             next(self._life)
+
+    def ask_again(self) -> None:
+        """Repeats the invitation, if one stands."""
+        self._invited = None
+        next(self._life)
 
     def _live(self) -> Waiting[None]:
         body = self._body
@@ -159,13 +165,13 @@ class Executor:
         return not self._camera or len(self._agreeing) == self._settings.settled_pictures
 
     def _await_action(self, percept: Percept) -> Waiting[tuple[Percept, int]]:
-        self._chosen, self._reason = None, ""
+        self._chosen, self._reason, self._invited = None, "", percept
         self._outlet.invite(percept)
         while self._chosen is None:
             yield from self._pause()
             if self._blindness():
                 raise Interrupted(by_the_world=False)
-            if self._chosen is None and self._settled() and (now := self._body.percept(self._percept)) != percept:
-                percept = now
+            if self._chosen is None and self._settled() and (now := self._body.percept(self._percept)) != self._invited:
+                percept = self._invited = now
                 self._outlet.invite(percept)
         return percept, self._chosen

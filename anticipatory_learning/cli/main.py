@@ -30,7 +30,8 @@ def _parser() -> argparse.ArgumentParser:
         "arguments",
         nargs="*",
         metavar="name:=value",
-        help="sim, port, camera, perception, robots, body, namespace, params_file, run_dir, rviz, network, log_level",
+        help="sim, port, camera, perception, robots, body, namespace, params_file, run_dir, rviz, network, side, "
+        "log_level",
     )
     demo = command("demo", "demo", "Learn from nothing in simulation, then deliver the block.")
     demo.add_argument("--seed", type=int, default=0)

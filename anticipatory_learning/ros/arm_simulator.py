@@ -135,7 +135,8 @@ class ArmSimulatorNode(StackNode):
 
     def _store(self) -> None:
         if self.run_directory:
-            write_document(self.run_directory.simulator, SIMULATOR, self._rig.snapshot())
+            with self.storing():
+                write_document(self.run_directory.simulator, SIMULATOR, self._rig.snapshot())
 
     def _meddle(self, _: Any, response: Any) -> Any:
         with self._physics:

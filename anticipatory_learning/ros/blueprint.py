@@ -9,6 +9,7 @@ from anticipatory_learning.ros.parameters import Parameters
 from anticipatory_learning.settings import Settings, setting
 from anticipatory_learning.storage.run_directory import RunDirectory
 
+_SIDES = ("both", "robot", "workstation")
 _LOG_LEVELS = ("debug", "info", "warn", "error", "fatal")
 
 
@@ -27,14 +28,23 @@ class Arguments(Settings):
     )
     rviz: bool = setting(False, "Show what is learned in rviz2.")
     network: bool = setting(False, "Let other machines discover the stack, and so command its motors.")
+    side: str = setting("both", "robot or workstation, to share the nodes between two machines. It needs network.")
     log_level: str = setting("info", "debug, info, warn, error or fatal.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.log_level.lower() not in _LOG_LEVELS:
             raise unknown("log_level", self.log_level, _LOG_LEVELS)
+        if self.side not in _SIDES:
+            raise unknown("side", self.side, _SIDES)
+        if self.side != "both" and not self.network:
+            raise InputError("The two sides find each other over the network: add network:=true.")
         if self.sim and (name := "port" if self.port else "camera" * bool(self.camera)):
             raise InputError(f"{name} names a real device, but sim is true: add sim:=false, or leave {name} out.")
+
+    @property
+    def has_devices(self) -> bool:
+        return self.side != "workstation"
 
 
 class Group(NamedTuple):
@@ -57,7 +67,7 @@ class Blueprint(NamedTuple):
     exit_patience: float
     check: Callable[[], None]
     furnish: Callable[[], None] = lambda: None
-    respawned: tuple[str, ...] = ()
+    spare: tuple[str, ...] = ()
     """The nodes that the others can do without for a while."""
 
 

@@ -3,11 +3,11 @@
 import time
 from typing import Any
 
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
 from anticipatory_learning.errors import DeviceError
-from anticipatory_learning.ros.images import image_message
+from anticipatory_learning.ros.images import image_message, jpeg_message
 from anticipatory_learning.ros.node import StackNode, run_node
 from anticipatory_learning.vision.capture import Capture
 from anticipatory_learning.vision.frames import Frame
@@ -21,7 +21,8 @@ class CameraNode(StackNode):
         super().__init__("camera")
         self._settings = self.settings(CaptureSettings)
         self._capture = Capture(self._settings)
-        self._images = self.create_publisher(Image, "image_raw", 2)
+        kind, topic = (CompressedImage, "image_raw/compressed") if self._settings.jpeg_quality else (Image, "image_raw")
+        self._images = self.create_publisher(kind, topic, 2)
 
     def run(self, executor: Any) -> None:
         """A device sets the pace by itself. A file waits a little for a subscriber, so that its start is not lost."""
@@ -41,7 +42,10 @@ class CameraNode(StackNode):
         capture = self._capture
         if (picture := capture.read()) is not None:
             header = Header(stamp=self.get_clock().now().to_msg(), frame_id=self._settings.camera_frame)
-            self._images.publish(image_message(Frame(picture), header))
+            quality = self._settings.jpeg_quality
+            self._images.publish(
+                jpeg_message(picture, header, quality) if quality else image_message(Frame(picture), header)
+            )
             self.warn_once("camera", "")
         elif capture.is_file:
             self.warn_once("camera", f"{capture.path} has ended: set loop to play it again and again.")

@@ -32,9 +32,12 @@ class DeliberationNode(SampleFollower):
             with read_document(self.run_directory.brain, BRAIN, compressed=True) as saved:
                 self._core.restore(saved)
                 self.feed.consumed = int(saved["notes"]["experiences"])
-            self._hand_over()
+        self._introduced = False
 
     def learn(self, samples: list[Sample]) -> None:
+        if not self._introduced:  # only now is it sure whose brain this is, and the first thought takes long
+            self._introduced = True
+            self._hand_over()
         self._core.learn(samples)
         if self.feed.caught_up:  # or samples from the last floor would be learned as this one's
             self._core.be_on(self._floor)

@@ -93,7 +93,8 @@ class EcosystemSimulatorNode(StackNode):
             harm = ", ".join(sorted(damage.name.lower().replace("_", " ") for damage in body.damage))
             self.warn_once(f"damage {name}", harm and f"Damage to {name or 'the robot'}: {harm}.")
         if self.run_directory:
-            write_document(self.run_directory.simulator, SIMULATOR, self._arena.snapshot())
+            with self.storing():
+                write_document(self.run_directory.simulator, SIMULATOR, self._arena.snapshot())
 
     def _take_pictures(self) -> None:
         from anticipatory_learning.ros.images import image_message

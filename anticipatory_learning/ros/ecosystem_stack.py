@@ -55,10 +55,10 @@ def blueprint(arguments: Arguments, namespace: str, run: RunDirectory, choices: 
 
         for robot in robots:
             motivations_of(RoamingSettings.pick(robot.nodes["executor"]))
-            if not sim:
+            if not sim and arguments.has_devices:
                 open_port(robot.nodes["base_driver"]["port"], oi.BAUD_RATE, 0).close()
 
-    return Blueprint(groups, _EXIT_PATIENCE, check, respawned=_LEARNERS)
+    return Blueprint(groups, _EXIT_PATIENCE, check, spare=(*_LEARNERS, "journal_server"))
 
 
 def _robot_nodes(sim: bool, run: RunDirectory, chosen: Parameters, index: int) -> Parameters:

@@ -21,7 +21,7 @@ from anticipatory_learning.ros.telemetry import Telemetry
 from anticipatory_learning.storage.journal import Journal
 from anticipatory_learning.vision.settings import CameraSettings
 
-_CLOCKS_APART, _HEARTBEAT = 30.0, 0.04  # s
+_CLOCKS_APART, _HEARTBEAT, _RETRY = 30.0, 0.04, 1.0  # s
 
 
 class ExecutorNode(StackNode):
@@ -34,6 +34,7 @@ class ExecutorNode(StackNode):
         self._turn = time.time_ns()  # so that no answer to an earlier executor fits
         self._body: Body | None = None
         self._core: Executor | None = None
+        self._unwritten: Experience | None = None
         self._experiences = self.create_publisher(msg.Experience, "experience", 100)
         self._situations = self.create_publisher(msg.Situation, "situation", LATCHED)
         self._heartbeats = self.create_publisher(Empty, "executor_heartbeat", NEWEST)
@@ -45,6 +46,7 @@ class ExecutorNode(StackNode):
         self.create_subscription(msg.Percept, "percept", self._see, 5)
         self.create_subscription(msg.NextAction, "next_action", self._choose, LATCHED)
         self.every(_HEARTBEAT, self._beat)
+        self.every(_RETRY, self._write_again)
 
     def close(self) -> None:
         if self._journal is not None:
@@ -52,14 +54,18 @@ class ExecutorNode(StackNode):
 
     def record(self, experience: Experience) -> None:
         """Called between actions, so the disk never holds up a motion."""
-        experience = (
-            replace(experience, number=self._count + 1) if self._journal is None else self._journal.append(experience)
-        )
-        self._count = experience.number
-        self._experiences.publish(messages.experience_message(experience, self._actions[experience.action]))
+        experience = self._unwritten = replace(experience, number=self._count + 1)
+        with self.storing():
+            if self._journal is not None:
+                self._journal.extend([experience])
+            self._count, self._unwritten = experience.number, None
+            self._experiences.publish(messages.experience_message(experience, self._actions[experience.action]))
 
     def invite(self, percept: Percept) -> None:
-        self._announce(percept=messages.percept_message(percept, self.base_frame))
+        if self._unwritten:
+            self._announce(waiting_for="room on the disk")
+        else:
+            self._announce(percept=messages.percept_message(percept, self.base_frame))
 
     def wait_for(self, reason: str) -> None:
         needs_the_user = reason.endswith(".") and not reason.startswith("the watchdog")
@@ -106,12 +112,18 @@ class ExecutorNode(StackNode):
             self._core.see(percept)
 
     def _choose(self, message: msg.NextAction) -> None:
-        if self._core and message.turn == self._turn:
+        if self._core and message.turn == self._turn and not self._unwritten:
             self._core.choose(message.action)
 
     def _give_way(self) -> None:
         if self._core:
             self._core.give_way()
+
+    def _write_again(self) -> None:
+        if self._core and self._unwritten:
+            self.record(self._unwritten)
+            if not self._unwritten:
+                self._core.ask_again()
 
     def _beat(self) -> None:
         self._heartbeats.publish(Empty())

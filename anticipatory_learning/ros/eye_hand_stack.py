@@ -47,7 +47,11 @@ def blueprint(arguments: Arguments, namespace: str, run: RunDirectory, choices: 
         if sim:
             write_atomically(run.simulated_calibration, SIMULATED_CALIBRATION.as_json().encode())
 
-    return Blueprint([Group(namespace, run, chosen, nodes, rig)], patience, lambda: _check_rig(sim, nodes), furnish)
+    def check() -> None:
+        if arguments.has_devices:
+            _check_rig(sim, nodes)
+
+    return Blueprint([Group(namespace, run, chosen, nodes, rig)], patience, check, furnish)
 
 
 def _node_parameters(sim: bool, run: RunDirectory, chosen: Parameters) -> Parameters:

@@ -32,7 +32,8 @@ class FloorSenseNode(StackNode):
 
     def close(self) -> None:
         if self.run_directory:
-            write_document(self.run_directory.floors, FLOORS, self._core.state(), compressed=True)
+            with self.storing():
+                write_document(self.run_directory.floors, FLOORS, self._core.state(), compressed=True)
 
     def _sense(self, message: msg.BaseState) -> None:
         core, floor = self._core, self._core.floor

@@ -64,9 +64,10 @@ class GridVisionNode(StackNode):
         except InputError as error:
             self.warn_once("image", f"Image dropped. {error}")
             return
-        self._store_shapes()
-        if percept:
-            self._percepts.publish(messages.percept_message(percept, self.base_frame))
+        with self.storing():
+            self._store_shapes()
+            if percept:
+                self._percepts.publish(messages.percept_message(percept, self.base_frame))
         if not self._eyes.freeze.unchanged:
             self._changed = now
         if now - self._drawn >= _DEBUG_PERIOD and self._debug_images.get_subscription_count():
@@ -79,9 +80,9 @@ class GridVisionNode(StackNode):
         """Before any percept speaks of them, since rules are about these very things."""
         vision = self._eyes.vision
         if isinstance(vision, ShapeVision) and len(vision.discovery.things) > self._things_stored:
-            self._things_stored = len(vision.discovery.things)
             if self.run_directory:
                 write_document(self.run_directory.shapes, SHAPES, vision.stored())
+            self._things_stored = len(vision.discovery.things)
             self.get_logger().info(f"Things found: {', '.join(vision.colours[1 : self._things_stored + 1])}")
 
     def _check_camera(self) -> None:

@@ -2,12 +2,13 @@
 
 from array import array
 
+import cv2
 import numpy as np
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
 from anticipatory_learning.errors import InputError
-from anticipatory_learning.vision.frames import ENCODINGS, Frame, decode
+from anticipatory_learning.vision.frames import ENCODINGS, Frame, Picture, decode
 
 
 def frame_of(message: Image | CompressedImage) -> Frame:
@@ -28,6 +29,11 @@ def frame_of(message: Image | CompressedImage) -> Frame:
         )
     rows = np.frombuffer(message.data, np.uint8, height * step).reshape(height, step)
     return Frame(rows[:, : width * depth].reshape(height, width, depth), encoding)
+
+
+def jpeg_message(picture: Picture, header: Header, quality: int) -> CompressedImage:
+    data = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+    return CompressedImage(header=header, format="bgr8; jpeg compressed bgr8", data=array("B", data))
 
 
 def image_message(frame: Frame, header: Header) -> Image:

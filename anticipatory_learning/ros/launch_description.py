@@ -1,6 +1,8 @@
 """A stack as `ros2 launch` wants it. Only the launch files import this."""
 
 import sys
+import time
+from collections.abc import Callable
 from itertools import dropwhile
 from typing import Any
 
@@ -8,7 +10,8 @@ from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutd
 from launch_ros.actions import Node
 
 from anticipatory_learning.errors import unknown
-from anticipatory_learning.ros.stacks import ARGUMENTS, RESPAWN_DELAY, Stack, prepare
+from anticipatory_learning.ros.program import RESPAWN_DELAY, Need, Program
+from anticipatory_learning.ros.stacks import ARGUMENTS, Stack, prepare
 from launch import LaunchDescription
 
 _running: list[Stack] = []  # keeps each run directory's lock for as long as the launch lasts
@@ -39,14 +42,22 @@ def _nodes(context: Any, name: str) -> list[Any]:
             additional_env=stack.environment,
             output="screen",
             sigterm_timeout=str(stack.exit_patience),
-            respawn=program.respawned,
+            respawn=program.need is not Need.VIEWER,
             respawn_delay=RESPAWN_DELAY,
-            on_exit=_shut_down if program.essential else None,
+            on_exit=_on_exit(program),
         )
         for program in stack.programs
     ]
     return [LogInfo(msg=f"Run directory: {stack.run.path}"), *nodes]
 
 
-def _shut_down(event: Any, context: Any) -> Any:
-    return None if context.is_shutdown else Shutdown(reason=f"{event.process_name} has ended")
+def _on_exit(program: Program) -> Callable[[Any, Any], Any]:
+    started_at = time.monotonic()
+
+    def ended(event: Any, context: Any) -> Any:
+        nonlocal started_at
+        lifetime, started_at = time.monotonic() - started_at, time.monotonic() + RESPAWN_DELAY
+        fatal = not context.is_shutdown and program.ends_the_stack(event.returncode, lifetime)
+        return Shutdown(reason=f"{event.process_name} has ended") if fatal else None
+
+    return ended

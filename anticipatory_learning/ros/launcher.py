@@ -5,11 +5,13 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from typing import IO
 
 from anticipatory_learning.errors import AnticipateError
 from anticipatory_learning.ros.isolation import PACKAGE
-from anticipatory_learning.ros.stacks import RESPAWN_DELAY, Program, Stack
+from anticipatory_learning.ros.program import RESPAWN_DELAY, Need, Program
+from anticipatory_learning.ros.stacks import Stack
 
 
 class NodeEnded(AnticipateError):
@@ -22,6 +24,7 @@ class RunningStack:
     def __init__(self, stack: Stack, output: IO[str] | None = None) -> None:
         self.stack, self._output = stack, output
         self.processes: list[subprocess.Popen[bytes]] = []
+        self._started_at = [time.monotonic()] * len(stack.programs)
         self._ended_at: dict[int, float] = {}
 
     def __enter__(self) -> "RunningStack":
@@ -29,19 +32,19 @@ class RunningStack:
         return self
 
     def check(self) -> None:
+        """Call it often: it starts again whatever has ended."""
         for index, program in enumerate(self.stack.programs):
-            if (status := self.processes[index].poll()) is None:
+            if program.need is Need.VIEWER or (status := self.processes[index].poll()) is None:
                 continue
-            if program.essential:
-                raise NodeEnded(f"{program.executable} has ended with status {status}, so the stack was stopped.")
             now = time.monotonic()
-            if program.respawned and now - self._ended_at.setdefault(index, now) > RESPAWN_DELAY:
-                print(
-                    f"{program.executable} ended with status {status}, and is started again.",
-                    file=self._output or sys.stderr,
-                    flush=True,
-                )
-                self.processes[index] = self._start(program)
+            ended_at = self._ended_at.setdefault(index, now)
+            if program.ends_the_stack(status, ended_at - self._started_at[index]):
+                raise NodeEnded(f"{program.executable} has ended with status {status}, so the stack was stopped.")
+            if now - ended_at > RESPAWN_DELAY:
+                news = f"{program.executable} ended with status {status}, and is started again."
+                with suppress(OSError):  # the log may be on a full disk
+                    print(news, file=self._output or sys.stderr, flush=True)
+                self.processes[index], self._started_at[index] = self._start(program), now
                 del self._ended_at[index]
 
     def _start(self, program: Program) -> "subprocess.Popen[bytes]":

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import rclpy
@@ -17,9 +17,10 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 
-from anticipatory_learning.errors import AnticipateError, unknown
+from anticipatory_learning.errors import AnticipateError, InputError, WriteError, unknown
 from anticipatory_learning.ros.isolation import LAUNCHER_VARIABLE, use_small_profile
 from anticipatory_learning.ros.parameters import EVERY_NODE, fields_of, for_node
+from anticipatory_learning.ros.shared_memory import free_abandoned_segments
 from anticipatory_learning.settings import Settings
 from anticipatory_learning.storage.run_directory import RunDirectory
 
@@ -57,6 +58,12 @@ class StackNode(Node):
     def stopping(self) -> bool:
         return bool(_signals)
 
+    @property
+    def needed_run_directory(self) -> RunDirectory:
+        if not self.run_directory:
+            raise InputError(f"{self.get_name()} needs the parameter run_dir.")
+        return self.run_directory
+
     def settings(self, group: type[S]) -> S:
         return group.pick(self._values)
 
@@ -69,6 +76,16 @@ class StackNode(Node):
         if message and message != self._said.get(subject):
             self.get_logger().warning(message)
         self._said[subject] = message
+
+    @contextlib.contextmanager
+    def storing(self) -> Iterator[None]:
+        """A full disk ends the block, but not the node, since the robot must go on looking after itself."""
+        try:
+            yield
+        except WriteError as error:
+            self.warn_once("disk", f"Nothing more is stored, and learning stops, until there is room. {error}")
+        else:
+            self.warn_once("disk", "")
 
     def run(self, executor: Any) -> None:
         while not self.stopping:
@@ -111,9 +128,12 @@ def run_node(make: Callable[[], StackNode], light: bool = False) -> int:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
         if os.getppid() != int(launcher):  # it died before that call
             return 1
-    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    if os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST") != "LOCALHOST":
+        # Otherwise a radio that stalls fills the socket's buffer, and every publisher freezes, local ones too.
+        os.environ.setdefault("FASTDDS_BUILTIN_TRANSPORTS", "DEFAULT?non_blocking=true")
     if light:
         use_small_profile()
+    free_abandoned_segments()
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = make()

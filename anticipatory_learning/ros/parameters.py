@@ -77,6 +77,8 @@ NODE_SETTINGS: dict[str, tuple[type[Settings], ...]] = {
     "grid_vision": (*_COMMON, VisionSettings, CameraSettings),
     "rule_learner": (*_COMMON, RuleSettings, LearningSettings, RoamingSettings, MapSettings),
     "floor_sense": _COMMON,
+    "journal_server": (*_COMMON, RoamingSettings),
+    "journal_mirror": (*_COMMON, RoamingSettings),
     "inspector": (*_COMMON, InspectorSettings),
     "deliberation": (*_COMMON, DeliberationSettings, RoamingSettings),
 }

@@ -23,6 +23,8 @@ def blueprint(arguments: Arguments, namespace: str, run: RunDirectory, choices: 
     body = arguments.body or "so101"
     if body not in _HOSTS:
         raise unknown("body", body, _HOSTS)
+    if arguments.side != "both":
+        raise InputError("All of play runs on the robot: leave side out, and watch it with network:=true.")
     host = _HOSTS[body](arguments, namespace, run, choices)
     if arguments.camera or arguments.perception or len(host.groups) > 1:
         raise InputError("Play has one robot and no camera: leave out camera, perception and robots.")
@@ -35,4 +37,4 @@ def blueprint(arguments: Arguments, namespace: str, run: RunDirectory, choices: 
     if body == "so101":
         ArmPlayground(print, PlaygroundSettings.pick(executor), Table.pick(executor), MotionSettings.pick(executor))
     rig = {"stack": "play", "sim": arguments.sim, "body": body}
-    return host._replace(groups=[group._replace(nodes=nodes, rig=rig)], respawned=())
+    return host._replace(groups=[group._replace(nodes=nodes, rig=rig)], spare=())

@@ -84,7 +84,8 @@ class PlayingExecutorNode(SteadyExecutorNode):
     def _save(self, state: dict[str, Any]) -> None:
         if self.run_directory:
             content = state | {"notes": {"experiences": self.journalled}}
-            write_document(self.run_directory.player, PLAYER, content, compressed=True)
+            with self.storing():
+                write_document(self.run_directory.player, PLAYER, content, compressed=True)
 
     def _draw(self) -> tuple[Scene, str]:
         text = f"{len(self._playing.player.memory)} behaviours stored\n{self._watching.status}"

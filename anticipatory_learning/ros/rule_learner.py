@@ -51,8 +51,12 @@ class RuleLearnerNode(StackNode):
         self.every(0.2, self._look_around)
 
     def close(self) -> None:
+        self._save()
+
+    def _save(self) -> None:
         if self._apprentice:
-            self._apprentice.save()
+            with self.storing():
+                self._apprentice.save()
 
     def _learn(self, message: msg.Experience) -> None:
         if self._apprentice:
@@ -107,6 +111,8 @@ class RuleLearnerNode(StackNode):
                 self._answered, self._last_action = situation.turn, [action]
                 self._choices.publish(msg.NextAction(turn=situation.turn, action=action))
         self._publish_status()
+        if apprentice and apprentice.save_is_due:  # while the arm moves
+            self._save()
 
     def _is_learning(self, apprentice: Apprentice) -> bool:
         return apprentice.learning_actions < self._settings.learning_actions and not apprentice.learner.finished
@@ -129,7 +135,7 @@ class RuleLearnerNode(StackNode):
         if action is None:
             self._goals.end(True, f"The {request.colour} thing is at ({request.x}, {request.y}).")
             self._rest_until = time.monotonic() + self._settings.rest_after_goal
-            apprentice.save()
+            self._save()
         else:
             self._pursued = pursuit, self._situation.experiences + 1
             self._goals.report([apprentice.actions[step] for step in pursuit.remaining], "")

@@ -42,8 +42,12 @@ class SampleFollower(StackNode):
                 busy = True
                 if time.monotonic() - saved_at > _SAVE_EVERY:
                     saved_at = time.monotonic()
-                    self.save()
-        self.save()
+                    self._store()
+        self._store()
+
+    def _store(self) -> None:
+        with self.storing():
+            self.save()
 
     def _hear(self, message: msg.Sample) -> None:
         self._heard += 1

@@ -9,25 +9,16 @@ from dataclasses import fields
 from typing import NamedTuple
 
 from anticipatory_learning.errors import InputError, unknown
-from anticipatory_learning.ros import ecosystem_stack, eye_hand_stack, isolation, play_stack
+from anticipatory_learning.ros import ecosystem_stack, eye_hand_stack, isolation, play_stack, sides
 from anticipatory_learning.ros.blueprint import Arguments, Blueprint, Group
 from anticipatory_learning.ros.parameter_writer import parameter_text
 from anticipatory_learning.ros.parameters import NODE_SETTINGS, Parameters, read_parameter_file
+from anticipatory_learning.ros.program import Need, Program
 from anticipatory_learning.storage.documents import FORMAT, write_atomically
 from anticipatory_learning.storage.run_directory import RunDirectory
 
 STACKS = {"eye_hand": eye_hand_stack.blueprint, "ecosystem": ecosystem_stack.blueprint, "play": play_stack.blueprint}
-RESPAWN_DELAY = 2.0
 ARGUMENTS = {described.name: described for described in fields(Arguments)}
-
-
-class Program(NamedTuple):
-    package: str
-    executable: str
-    arguments: list[str]
-    essential: bool = True
-    """Whether its end is the end of the stack."""
-    respawned: bool = False
 
 
 class Stack(NamedTuple):
@@ -69,20 +60,21 @@ def prepare(name: str, given: Mapping[str, str], extra: Parameters | None = None
         return chosen
 
     blueprint = STACKS[name](arguments, namespace, run, choices)
+    watched = next(group.namespace for group in blueprint.groups if "executor" in group.nodes)
+    blueprint = blueprint._replace(groups=[sides.share_of(arguments.side, group) for group in blueprint.groups])
     try:
-        _claim(run, blueprint)
+        _claim(run, blueprint, arguments.has_devices)
     except BaseException:
         run.release()
         raise
     programs = [
-        Program(isolation.PACKAGE, node, _arguments(group, arguments.log_level), not spare, spare)
+        Program(isolation.PACKAGE, node, _arguments(group, node, arguments.log_level), need)
         for group in blueprint.groups
         for node in group.nodes
-        for spare in [node in blueprint.respawned]
+        for need in [Need.SPARE if node in blueprint.spare else Need.ESSENTIAL]
     ]
     if arguments.rviz:
-        watched = next(group for group in blueprint.groups if "executor" in group.nodes)
-        programs.append(_rviz(name, watched.namespace))
+        programs.append(_rviz(name, watched))
     return Stack(programs, environment, run, namespace, blueprint.exit_patience)
 
 
@@ -104,25 +96,29 @@ def _inspection(arguments: Arguments, namespace: str, environment: dict[str, str
 
 
 def _rviz(view: str, namespace: str) -> Program:
-    return Program("rviz2", "rviz2", ["-d", str(isolation.config_file(f"{view}.rviz")), *_scope(namespace)], False)
+    return Program(
+        "rviz2", "rviz2", ["-d", str(isolation.config_file(f"{view}.rviz")), *_scope(namespace)], Need.VIEWER
+    )
 
 
 def _scope(namespace: str) -> list[str]:
     return ["--ros-args", "-r", f"__ns:={namespace}", "-r", "/clock:=clock"]
 
 
-def _arguments(group: Group, log_level: str) -> list[str]:
-    return [*_scope(group.namespace), "--params-file", str(group.run.parameters), "--log-level", log_level]
+def _arguments(group: Group, node: str, log_level: str) -> list[str]:
+    scope = [*_scope(group.namespace), *sides.remappings(group, node)]
+    return [*scope, "--params-file", str(group.run.parameters), "--log-level", log_level]
 
 
-def _claim(run: RunDirectory, blueprint: Blueprint) -> None:
+def _claim(run: RunDirectory, blueprint: Blueprint, has_devices: bool) -> None:
     """A start that is refused leaves no new directory behind."""
     if existed := run.path.is_dir():
         run.claim("stack")
     for group in blueprint.groups:
         if group.run.path.is_dir():
             group.run.await_nodes(list(NODE_SETTINGS), blueprint.exit_patience)
-        isolation.claim_namespace(group.namespace).close()
+        if has_devices:
+            isolation.claim_namespace(group.namespace).close()
         group.run.check(group.rig)
     blueprint.check()
     if not existed:

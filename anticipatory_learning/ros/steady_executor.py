@@ -3,6 +3,7 @@
 import math
 import queue
 import time
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from typing import Any
@@ -15,6 +16,8 @@ from anticipatory_learning.errors import InputError
 from anticipatory_learning.ros.bodies import Bodies
 from anticipatory_learning.ros.node import StackNode
 from anticipatory_learning.storage.samples import RowJournal
+
+_BACKLOG = 10_000  # rows that are kept in memory while the disk is full
 
 
 class SteadyExecutorNode(StackNode):
@@ -61,12 +64,17 @@ class SteadyExecutorNode(StackNode):
             run = self.run_directory
             journal = cleanup.enter_context(closing(RowJournal(run.journal, writable=True))) if run else None
             self.journalled = 0 if journal is None else len(journal)
+            backlog: deque[Any] = deque(maxlen=_BACKLOG)
             while row := self.unwritten.get():
-                row = row._replace(number=self.journalled + 1)
-                if journal is not None:
-                    journal.extend([row])
-                self.journalled += 1
-                self.announce(row)
+                backlog.append(row)
+                with self.storing():
+                    while backlog:
+                        row = backlog[0]._replace(number=self.journalled + 1)
+                        if journal is not None:
+                            journal.extend([row])
+                        backlog.popleft()
+                        self.journalled += 1
+                        self.announce(row)
 
     def _give_way(self) -> None:
         self._user_until = time.monotonic() + self.settings(ExecutorSettings).user_priority

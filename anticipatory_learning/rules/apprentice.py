@@ -35,6 +35,7 @@ class Apprentice:
             space, names = percepts.space_of(percept), percepts.names_of(percept, actions)
             self.learner = RuleLearner(space, spaces.Discrete(len(actions)), names=names, **asdict(settings))
             self.learner.notes = {"shape": self.shape, "experiences": 0, "goal_actions": 0}
+        self._saved = self.experiences
 
     @property
     def experiences(self) -> int:
@@ -45,14 +46,16 @@ class Apprentice:
     def learning_actions(self) -> int:
         return self.experiences - int(self.learner.notes["goal_actions"])
 
+    @property
+    def save_is_due(self) -> bool:
+        return self.experiences - self._saved >= _SAVE_EVERY
+
     def learn(self, experience: Experience) -> None:
         """Each experience counts once, however often it is offered."""
         if experience.number > self.experiences + 1:
             self.catch_up()
         if experience.number > self.experiences:
             self._consume(experience)
-            if experience.number % _SAVE_EVERY == 0:
-                self.save()
 
     def catch_up(self) -> None:
         if self._run and self._run.journal.exists():
@@ -64,6 +67,7 @@ class Apprentice:
         self.learner.notes["goal_actions"] += 1
 
     def save(self) -> None:
+        self._saved = self.experiences
         if self._run:
             self.learner.save(self._run.rule_model)
 

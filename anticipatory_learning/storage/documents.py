@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from anticipatory_learning.errors import StorageError
+from anticipatory_learning.errors import StorageError, WriteError
 
 FORMAT = 1
 
@@ -25,7 +25,7 @@ def write_atomically(path: Path, data: bytes) -> None:
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
-        raise StorageError(f"Cannot write {path} ({error.strerror}): check the folder and its free space.") from error
+        raise WriteError(f"Cannot write {path} ({error.strerror}): check the folder and its free space.") from error
 
 
 def write_document(path: Path, kind: str, content: Mapping[str, Any], compressed: bool = False) -> None:

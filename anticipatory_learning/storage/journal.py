@@ -4,12 +4,12 @@ import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple, replace
+from dataclasses import astuple
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from anticipatory_learning.errors import StorageError
+from anticipatory_learning.errors import StorageError, WriteError
 from anticipatory_learning.percept import Experience, Feature, Percept
 from anticipatory_learning.storage.documents import FORMAT, check_format, damaged
 
@@ -54,16 +54,21 @@ class Journal:
             if self._database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise damaged(self._path, _KIND)
 
-    def append(self, experience: Experience) -> Experience:
-        """Returns it with its number, once it is on the disk."""
-        self.extend([numbered := replace(experience, number=len(self) + 1)])
-        return numbered
-
     def extend(self, steps: Sequence[Any]) -> None:
         """They come with their numbers."""
-        rows = [(step.number, *self._row(step)) for step in steps]
-        with self._reporting(), self._database:
-            self._database.executemany(f"INSERT INTO experiences VALUES ({', '.join('?' * len(rows[0]))})", rows)
+        self.insert([(step.number, *self._row(step)) for step in steps])
+
+    def insert(self, rows: Sequence[Sequence[Any]]) -> None:
+        """All of them or none."""
+        if rows:
+            with self._reporting(WriteError), self._database:
+                self._database.executemany(f"INSERT INTO experiences VALUES ({', '.join('?' * len(rows[0]))})", rows)
+
+    def rows(self, first: int, most: int) -> list[list[Any]]:
+        """As they are stored, each with its number first."""
+        query = "SELECT * FROM experiences WHERE number >= ? ORDER BY number LIMIT ?"
+        with self._reporting():
+            return list(map(list, self._database.execute(query, (first, most))))
 
     def worst(self, column: str, stretches: int) -> tuple[list[int], list[float]]:
         """Where each of about so many stretches ends, and the greatest value of this SQL expression in it."""
@@ -97,11 +102,11 @@ class Journal:
         draft.replace(self._path)
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def _reporting(self, kind: type[StorageError] = StorageError) -> Iterator[None]:
         try:
             yield
         except sqlite3.OperationalError as error:
-            raise StorageError(f"Cannot use {self._path} ({error}): check the file and the free space.") from error
+            raise kind(f"Cannot use {self._path} ({error}): check the file and the free space.") from error
         except (sqlite3.DatabaseError, ValueError, TypeError) as error:
             raise damaged(self._path, _KIND) from error
 

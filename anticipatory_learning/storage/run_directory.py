@@ -84,6 +84,10 @@ class RunDirectory:
         with read_document(self.description, RUN) as run:
             return {node: dict(values) for node, values in run["parameters"].items()}
 
+    def rig(self) -> dict[str, Any]:
+        with read_document(self.description, RUN) as run:
+            return dict(run["rig"])
+
     def check(self, rig: Mapping[str, Any]) -> None:
         """Refuses a damaged run, or another rig's, without changing it."""
         if not self.description.exists():

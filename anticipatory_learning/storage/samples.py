@@ -30,9 +30,8 @@ class RowJournal(Journal):
 
 class SampleJournal(RowJournal):
     def after(self, number: int, most: int) -> list[Sample]:
-        query = "SELECT number, sample FROM experiences WHERE number > ? ORDER BY number LIMIT ?"
         with self._reporting():
-            return [_sample(*row) for row in self._database.execute(query, (number, most))]
+            return [_sample(*row) for row in self.rows(number + 1, most)]
 
 
 class SampleFeed:

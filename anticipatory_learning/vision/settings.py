@@ -22,6 +22,7 @@ class CaptureSettings(Settings):
     camera_size: tuple[int, ...] = setting((640, 480), "The width and height to ask a device for.", 16, 8192, 2)
     camera_rate: float = setting(30.0, "The pictures per second to ask a device for.", 1, 240)
     camera_frame: str = setting("camera_optical", "The frame of its images.")
+    jpeg_quality: int = setting(0, "Publish image_raw/compressed instead, unless 0. It is 90 with side:=robot.", 0, 100)
     loop: bool = setting(False, "Play a video file again and again.")
 
 

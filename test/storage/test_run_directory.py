@@ -37,8 +37,11 @@ def run(tmp_path):
     run.describe(RIG, {})
     apprentice = Apprentice(percept(0), ACTIONS, RuleSettings(), run)
     with closing(Journal(run.journal, writable=True)) as journal:
-        for experience in steps(60):
-            apprentice.learn(journal.append(experience))
+        for number, experience in enumerate(steps(60), 1):
+            journal.extend([experience := replace(experience, number=number)])
+            apprentice.learn(experience)
+            if apprentice.save_is_due:
+                apprentice.save()
     yield run
     run.release()
 
