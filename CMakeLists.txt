@@ -19,5 +19,10 @@ ament_python_install_package(anticipatory_learning SCRIPTS_DESTINATION lib/${PRO
 install(PROGRAMS scripts/anticipate DESTINATION bin)
 install(DIRECTORY launch config DESTINATION share/${PROJECT_NAME} PATTERN "__pycache__" EXCLUDE)
 
+if(BUILD_TESTING)
+  find_package(ament_cmake_pytest REQUIRED)
+  ament_add_pytest_test(everything test WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" TIMEOUT 3600)
+endif()
+
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()

@@ -16,7 +16,7 @@
   <depend>sensor_msgs</depend>
   <depend>std_msgs</depend>
 
-  <!-- Gymnasium, MuJoCo, Numba and threadpoolctl come from pip. -->
+  <!-- The rest comes from pip: see docs/install.md. -->
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
@@ -43,6 +43,9 @@
   <exec_depend>trajectory_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
+  <test_depend>ament_cmake_pytest</test_depend>
+  <test_depend>iproute2</test_depend>
+  <test_depend>procps</test_depend>
   <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
 

@@ -2,6 +2,7 @@
 
 import math
 import os
+import random
 import re
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields
@@ -50,10 +51,34 @@ class Settings:
             raise unknown("setting", name, known)
         return cls(**values)
 
+    @classmethod
+    def seeded(cls: type[S], seed: int | None, values: Mapping[str, Any]) -> S:
+        """As a learner is given them. Without a seed, one is drawn."""
+        return cls.named({"seed": random.getrandbits(32) if seed is None else seed, **values})
+
 
 def user_path(written: str | os.PathLike[str]) -> Path:
     """Unlike Path.expanduser, this leaves a ~name that is nobody's as it is."""
     return Path(os.path.expanduser(written))  # noqa: PTH111
+
+
+def read_user_file(path: Path, kind: str, megabytes: int, remedy: str = "check the path") -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read((megabytes << 20) + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {kind} {path} ({error.strerror}): {remedy}.") from error
+    if len(data) > megabytes << 20:
+        raise InputError(f"{path} is larger than {megabytes} MB, so it is no {kind}.")
+    return data
+
+
+def opencv_path(path: Path) -> str:
+    """OpenCV crashes on a name that is not UTF-8."""
+    try:
+        return str(path.absolute()).encode().decode()
+    except UnicodeError:
+        raise InputError(f"The name {str(path)!a} is not in UTF-8: rename it.") from None
 
 
 def convert(described: Field[Any], value: Any) -> Any:
@@ -75,7 +100,16 @@ def _flatten(value: Any) -> list[Any]:
 
 
 def _scalar(described: Field[Any], kind: Any, value: Any) -> Any:
-    name, text = described.name, str(value).strip()
+    converted, low, high = typed(described.name, kind, value), described.metadata["low"], described.metadata["high"]
+    if low is not None and not low <= converted <= high:
+        about = described.metadata["about"]
+        raise InputError(f"{described.name} is {str(value).strip()}, but must be from {low} to {high}: {about}")
+    return converted
+
+
+def typed(name: str, kind: Any, value: Any) -> Any:
+    """As a str, bool, int or float, however people write those."""
+    text = str(value).strip()
     if kind is str:
         if isinstance(value, list | dict):
             raise InputError(f"{name} is {value!r}, but must be plain text: put it in quotes.")
@@ -87,9 +121,6 @@ def _scalar(described: Field[Any], kind: Any, value: Any) -> Any:
     number = _number(name, text)
     if kind is int and number != int(number):
         raise InputError(f"{name} is {text}, but must be a whole number.")
-    low, high = described.metadata["low"], described.metadata["high"]
-    if low is not None and not low <= number <= high:
-        raise InputError(f"{name} is {text}, but must be from {low} to {high}: {described.metadata['about']}")
     return kind(number)
 
 

@@ -1,7 +1,9 @@
 """The grid of cells in front of the arm."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from anticipatory_learning.settings import Settings, setting
 
@@ -48,7 +50,20 @@ class Table(Settings):
     def cells(self) -> list[Cell]:
         return [(x, y) for y in range(self.rows) for x in range(self.columns)]
 
-    def corners(self) -> list[tuple[float, float]]:
-        """Top left, top right, bottom right and bottom left, in the base frame."""
+    def outline(self) -> list[tuple[float, float]]:
+        """Top left, top right, bottom right and bottom left, in cells."""
         right, bottom = self.columns - 0.5, self.rows - 0.5
-        return [self.point(x, y) for x, y in ((-0.5, -0.5), (right, -0.5), (right, bottom), (-0.5, bottom))]
+        return [(-0.5, -0.5), (right, -0.5), (right, bottom), (-0.5, bottom)]
+
+    def corners(self) -> list[tuple[float, float]]:
+        """The same in the base frame."""
+        return [self.point(*place) for place in self.outline()]
+
+    def roomy_cell(self, taken: Sequence[Any], room: float) -> Cell:
+        """Near the middle, and if possible this far from each of those points."""
+
+        def unsuitability(cell: Cell) -> float:
+            point = self.point(*cell)
+            return math.dist(point, self.centre) - 10 * min([room, *(math.dist(point, other) for other in taken)])
+
+        return min(self.cells(), key=unsuitability)

@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from anticipatory_learning.worlds.arena import Arena
-from anticipatory_learning.worlds.creature import Learner
+from anticipatory_learning.worlds.learning_creature import Learner
 from benchmarks.ecosystem_lives import SCARCE, live
 from benchmarks.figure import Figure, pool_of_workers
 from benchmarks.reactive import RandomDriver, Reactive

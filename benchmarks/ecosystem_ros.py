@@ -19,7 +19,7 @@ from anticipatory_learning.ros.launcher import RunningStack
 from anticipatory_learning.ros.node import LATCHED, NEWEST
 from anticipatory_learning.ros.stacks import prepare
 from anticipatory_learning.worlds.arena_settings import robot_names
-from anticipatory_learning.worlds.creature import Learner
+from anticipatory_learning.worlds.learning_creature import Learner
 from benchmarks.ecosystem_lives import live
 
 

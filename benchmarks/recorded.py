@@ -13,8 +13,8 @@ from anticipatory_learning.storage.run_directory import BRAIN, RunDirectory
 from anticipatory_learning.storage.samples import SampleJournal
 from anticipatory_learning.worlds.arena import Arena
 from anticipatory_learning.worlds.arena_settings import ArenaSettings
-from anticipatory_learning.worlds.creature import Learner
 from anticipatory_learning.worlds.eye_hand import EyeHand
+from anticipatory_learning.worlds.learning_creature import Learner
 
 STEP_TIME = 1.2  # s, as on the simulated rig
 

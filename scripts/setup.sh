@@ -10,7 +10,7 @@ opencv_package() {
 
 install_system_packages() {
   local missing=() as_root=() package
-  for package in g++ make cmake python3-dev python3-venv libosmesa6 procps $(opencv_package); do
+  for package in g++ make cmake python3-dev python3-venv libosmesa6 procps iproute2 $(opencv_package); do
     dpkg-query -W -f='${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
@@ -47,7 +47,7 @@ build_package() {
   # Run by the environment's Python, so that the installed nodes start with it too.
   python -m colcon --log-base "$anticipatory_build/log" build --paths "$source" --symlink-install \
     --build-base "$anticipatory_build/colcon" --install-base "$anticipatory_build/install" \
-    --cmake-args -Wno-dev -DPython3_EXECUTABLE="$anticipatory_venv/bin/python" >"$anticipatory_build/colcon.txt" 2>&1 ||
+    --cmake-args -Wno-dev -DBUILD_TESTING=OFF -DPython3_EXECUTABLE="$anticipatory_venv/bin/python" >"$anticipatory_build/colcon.txt" 2>&1 ||
     { cat "$anticipatory_build/colcon.txt" >&2; return 1; }
 }
 

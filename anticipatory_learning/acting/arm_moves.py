@@ -13,7 +13,6 @@ from anticipatory_learning.errors import InputError
 from anticipatory_learning.table import Cell, Table
 
 _LEANS = np.radians(np.arange(0, 31, 3))
-_POINTING_DOWN = np.array([0, 0, 0, math.pi / 2, math.pi / 2, 0])
 _MOST_AIM = 0.3  # cells; any further and the jaws could land on a neighbour
 _REACH_MARGIN = 0.008  # m to spare, since an arm at full stretch cannot be steered
 _SPARE, _JAW_LENGTH = 0.005, 0.075  # m
@@ -99,7 +98,7 @@ class ArmMoves:
         above, below = self._tip(cell, self.table.hover_height), self._tip(cell, self.table.grasp_height)
         farther = above + _REACH_MARGIN * np.array([*above[:2], 0]) / np.linalg.norm(above[:2])
         for lean in _LEANS:
-            pose = so101.reach(above, lean, _POINTING_DOWN)
+            pose = so101.reach(above, lean, paths.HAND_DOWN)
             if pose is not None and all(so101.reach(tip, lean, pose) is not None for tip in (below, farther)):
                 return pose
         raise InputError(f"The arm cannot reach cell {cell}: change rows, columns, cell_size or centre.")

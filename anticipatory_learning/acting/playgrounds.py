@@ -111,7 +111,7 @@ class BasePlayground(Playground):
 
     def read(self, state: BaseState) -> None:
         self._state, self.time = state, state.running_time
-        self.held_up = state.docked or state.plugged_in
+        self.held_up = state.on_charger
 
     def enter(self) -> str:
         state = self._earlier = self._state

@@ -11,7 +11,7 @@ from gymnasium import spaces
 from anticipatory_learning.brain.controller import Actions
 from anticipatory_learning.brain.mind import Mind, Pairs
 from anticipatory_learning.brain.settings import BrainSettings
-from anticipatory_learning.checks import checked
+from anticipatory_learning.checks import checked, checked_count
 from anticipatory_learning.compiled import Array, one_thread
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.settings import user_path
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 Feeling = Callable[[Array], float]
 _KIND, _FIRST = "brain", "reward"
-_FEW_ACTIONS, _RECENT = 64, 200
+_FEW_ACTIONS, _RECENT, _MOST_MOTIVATIONS = 64, 200, 256
 
 
 class Brain:
@@ -38,9 +38,8 @@ class Brain:
             raise InputError(f"The brain needs observations in a flat Box, not {observation_space}.")
         if not isinstance(internal, int | np.integer) or internal not in range(observation_space.shape[0]):
             raise InputError(f"internal is {internal!r}, but must leave at least one external sense.")
-        chosen = np.random.default_rng().integers(2**32) if seed is None else seed
         bounds = np.array([observation_space.low, observation_space.high], float)
-        self._begin(bounds, int(internal), _parts(action_space), BrainSettings.named({"seed": chosen, **settings}))
+        self._begin(bounds, int(internal), _parts(action_space), BrainSettings.seeded(seed, settings))
 
     def _begin(self, bounds: Array, internal: int, parts: list[Any], settings: BrainSettings) -> None:
         self._shape: dict[str, Any] = {
@@ -50,6 +49,7 @@ class Brain:
             "settings": asdict(settings),
         }
         self._actions, self._senses = Actions.of(*parts), bounds.shape[1]
+        checked_count("The number of senses and parts of an action", self._senses + len(parts))
         self.mind: Mind = Mind(bounds[:, : self._senses - internal], internal, self._actions, settings)
         self._random = np.random.default_rng(settings.seed + 1)
         self._recent = np.empty((0, self._senses + 1))
@@ -61,6 +61,8 @@ class Brain:
         """Changes the motivation. `feeling` gives the satisfaction of an observation, where `observe` is told none."""
         if not isinstance(name, str):
             raise InputError(f"A motivation's name must be text, not {name!r}.")
+        if name not in self.mind.drives and len(self.mind.drives) >= _MOST_MOTIVATIONS:
+            raise InputError(f"A brain keeps at most {_MOST_MOTIVATIONS} motivations: use one of their names again.")
         if feeling and not self.mind.drive(name).satisfaction.samples and len(self._recent):
             felt = checked("satisfaction", [feeling(row[:-1]) for row in self._recent], len(self._recent))
             self.mind.appraise(name, self._recent, felt)
@@ -80,9 +82,10 @@ class Brain:
         """A few discrete actions are weighed one by one on the models. Others come from the behaviour."""
         now, actions = np.append(checked("observation", observation, self._senses), 0), self._actions
         habit, chance = self.mind.habit(self.motivation), self._random.random() if explore else 1
-        choices = np.arange(actions.low[0], actions.high[0] + 1) if self._discrete else ()
+        few = self._discrete and actions.high[0] - actions.low[0] < _FEW_ACTIONS
         self._explored, external = None, now[: self.mind.world.outputs]
-        if 0 < len(choices) <= _FEW_ACTIONS and self.mind.drive(self.motivation).satisfaction.samples:
+        if few and self.mind.drive(self.motivation).satisfaction.samples:
+            choices = np.arange(actions.low[0], actions.high[0] + 1)
             with one_thread():
                 action = self._weighed(now, np.reshape(choices, (-1, 1)), explore and not habit.reflex)
         elif habit.controller and chance >= habit.exploration:
@@ -97,7 +100,7 @@ class Brain:
         """Learns from one step, whoever chose its action, and deliberates for a few generations."""
         before, after = (checked("observation", given, self._senses) for given in (observation, next_observation))
         done, hurt = checked("action", action, len(self._actions.low)), checked("pain", pain, 1)
-        if self._discrete and done[0] not in np.arange(self._actions.low[0], self._actions.high[0] + 1):
+        if self._discrete and (done[0] % 1 or not self._actions.low[0] <= done[0] <= self._actions.high[0]):
             raise InputError(f"The action {action!r} is none of the action space's.")
         if hurt[0] < 0:
             raise InputError(f"pain is {pain}, but must be from 0 up.")

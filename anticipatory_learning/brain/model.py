@@ -24,6 +24,7 @@ _KIND = "evolving model"
 _STORE_EVERY, _STORE_AT_LAST, _RECENT, _BATCH = 50, 150, 12, 100  # samples
 _WILD, _LONE = 4.0, 50  # of an output's spread; samples
 _SAME = 0.25  # of an input's spread
+_LARGEST_FIT = 64_000_000  # numbers, which is half a gigabyte
 
 
 class EvolvingModel:
@@ -34,8 +35,9 @@ class EvolvingModel:
 
     def __init__(self, inputs: int, outputs: int, seed: int | None = 0, **settings: Any) -> None:
         self.inputs, self.outputs = checked_count("inputs", inputs), checked_count("outputs", outputs)
-        chosen = np.random.default_rng().integers(2**32) if seed is None else seed
-        self.settings = ModelSettings.named({"seed": chosen, **settings})
+        self.settings = ModelSettings.seeded(seed, settings)
+        if self.outputs * self.settings.memory_size**2 > _LARGEST_FIT:
+            raise InputError(f"outputs x memory_size squared must be at most {_LARGEST_FIT}: lower memory_size.")
         self._random = np.random.default_rng(self.settings.seed)
         kind = WeightEvolution if self.settings.method == "pbga" else StructureEvolution
         self._evolution = kind(self.inputs, self.outputs, self.settings, self._random)

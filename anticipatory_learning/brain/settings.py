@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from anticipatory_learning.errors import unknown
+from anticipatory_learning.errors import InputError, unknown
 from anticipatory_learning.play.drives import DRIVE, checked_drive
 from anticipatory_learning.settings import Settings, setting
 
 METHODS = ("least_squares", "pbga")
+_MOST_IMAGINED = 2_000_000
 _NOISE = "A model takes at least this share of an output for noise, however exactly it could fit."
 _PATIENCE = "A change of context needs about five different surprises in a row, times this."
 
@@ -41,6 +42,10 @@ class BrainSettings(ModelSettings):
     def __post_init__(self) -> None:
         super().__post_init__()
         checked_drive(self.drive)
+        if self.behaviour_population * self.behaviour_generations * self.horizon > _MOST_IMAGINED:
+            raise InputError(
+                f"behaviour_population x behaviour_generations x horizon must be at most {_MOST_IMAGINED}: lower one."
+            )
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from anticipatory_learning.devices.calibration import Calibration
 from anticipatory_learning.devices.motor_state import MotorState
 from anticipatory_learning.devices.parking import park_for_exit
 from anticipatory_learning.devices.servo_bus import ServoBus
-from anticipatory_learning.devices.settings import ArmSettings, MotionSettings
+from anticipatory_learning.devices.settings import CONTROL_PERIOD, ArmSettings, MotionSettings
 from anticipatory_learning.devices.so101 import Vector
 from anticipatory_learning.devices.trajectory import Trajectory
 from anticipatory_learning.errors import DeviceError
@@ -81,7 +81,7 @@ class GuardedArm:
     def recover(self) -> None:
         """Waits out the pause after a stall."""
         self._watchdog.resume()
-        for _ in range(round(self._limits.trip_pause / 0.02) + _AWAKE_AFTER):
+        for _ in range(round(self._limits.trip_pause / CONTROL_PERIOD) + _AWAKE_AFTER):
             self.tick()
 
     def park(self) -> str:

@@ -31,7 +31,6 @@ _TOUR = [
     (-0.3, -0.4, 0.07, 0.5, 1.0), (0.2, -0.5, 0.04, 0.9, 2.2), (0.3, 0, 0.04, 0.2, 1.2), (0, 0.5, 0.04, 0.7, 0.3),
     (-0.2, 0, 0.04, 1.0, -0.6), (0.1, 0, 0.06, 0.3, -1.57),
 ]  # fmt: skip
-_HAND_DOWN = np.array([0, 0, 0, math.pi / 2, math.pi / 2, 0])
 _HIGHEST_TABLE = 0.1
 
 
@@ -104,7 +103,7 @@ class Procedure:
         for forward, left, rise, tilt, roll in _TOUR:
             place = table.centre + np.maximum(half, 0.07) * (forward, left)
             target = np.array([*place, table.table_height + table.hover_height + rise])
-            start = paths.with_joint(paths.with_joint(_HAND_DOWN, ROLL, roll), GRIPPER, arm.motion.jaw_opening)
+            start = paths.with_joint(paths.with_joint(paths.HAND_DOWN, ROLL, roll), GRIPPER, arm.motion.jaw_opening)
             if (pose := so101.reach(target, tilt, start, square_jaws=False)) is not None:
                 arm.move([pose])
                 snapshots.append(self._snapshot())
@@ -137,13 +136,8 @@ class Procedure:
     def _feel_table(self, camera: Camera, blocks: Sequence[Pixel]) -> None:
         arm, table = self._arm, self._table
         places = [camera.on_plane(pixel, table.table_height + table.block_size / 2)[:2] for pixel in blocks]
-
-        def unsuitability(cell: Cell) -> float:
-            room = min(math.dist(table.point(*cell), place) for place in places)
-            return math.dist(table.point(*cell), table.centre) - 10 * min(room, 0.07)
-
-        target = np.array([*table.point(*min(table.cells(), key=unsuitability)), table.table_height + 0.06])
-        start = paths.with_joint(_HAND_DOWN, GRIPPER, arm.motion.jaw_opening)
+        target = np.array([*table.point(*table.roomy_cell(places, 0.07)), table.table_height + 0.06])
+        start = paths.with_joint(paths.HAND_DOWN, GRIPPER, arm.motion.jaw_opening)
         above = next(pose for lean in (0, 0.15, 0.3, 0.6) if (pose := so101.reach(target, lean, start)) is not None)
         arm.move(paths.rise(above, table)[::-1])
         # The driver makes up for sag except near the table, where that would press on it.

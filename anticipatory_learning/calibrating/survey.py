@@ -15,7 +15,7 @@ from anticipatory_learning.table import Table
 from anticipatory_learning.vision.frames import Frame, Picture, Pixel
 from anticipatory_learning.vision.light import Light, contrast, tone_of, tones_of
 from anticipatory_learning.vision.palette import Looks
-from anticipatory_learning.vision.rectify import Canvas, grid_outline
+from anticipatory_learning.vision.rectify import Canvas
 from anticipatory_learning.vision.stored_looks import with_known
 from anticipatory_learning.vision.teaching import common_colours, learn_looks
 
@@ -48,7 +48,7 @@ class Survey:
     def __init__(self, camera: Camera, table: Table, empty: Picture) -> None:
         self._camera, self._table, self._empty = camera, table, empty
         self._corners = np.reshape(geometry(camera, table)["corners"], (4, 2)).astype(np.float32)
-        around = [(x + reach, y + reach) for x, y in grid_outline(table) for reach in (-_AROUND, _AROUND)]
+        around = [(x + reach, y + reach) for x, y in table.outline() for reach in (-_AROUND, _AROUND)]
         self._canvas = Canvas(table, self._corners, camera.size, around)
         self._light = Light(self._canvas)
 

@@ -70,13 +70,7 @@ class TrialGrip:
 
     def _roomy_cell(self, block: Point, blocks: list[Point]) -> Cell:
         """Near the middle, where the fingers stand upright, and with space for them to turn."""
-        table, others = self._table, [other for other in blocks if other != block]
-
-        def unsuitability(cell: Cell) -> float:
-            room = min((math.dist(table.point(*cell), other) for other in others), default=_ROOM)
-            return math.dist(table.point(*cell), table.centre) - 10 * min(room, _ROOM)
-
-        return min(table.cells(), key=unsuitability)
+        return self._table.roomy_cell([other for other in blocks if other != block], _ROOM)
 
     def _pick(self, block: Point, blocks: list[Point]) -> Vector | None:
         """The joint angles at which the jaws closed on it."""

@@ -15,7 +15,7 @@ from anticipatory_learning.cli.arguments import given_options, points_of, save_p
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.ros.isolation import checked_namespace
 from anticipatory_learning.ros.parameters import for_node, read_parameter_file
-from anticipatory_learning.settings import user_path
+from anticipatory_learning.settings import typed, user_path
 from anticipatory_learning.views.window import Window
 from anticipatory_learning.vision.capture import Capture
 from anticipatory_learning.vision.frames import Picture
@@ -32,15 +32,15 @@ _WARNING = (
 def calibrate_rig(options: Namespace) -> int:
     named = given_options(options, _OPTIONS)
     namespace = checked_namespace(named["namespace"])
-    simulated = str(named["sim"]).lower() in ("true", "1", "yes", "on")
+    simulated = typed("sim", bool, named["sim"])
     file = named["output"] or ("simulated-rig.yaml" if simulated else "rig.yaml")
     given = read_parameter_file(named["params_file"], namespace) if named["params_file"] else {}
-    typed = {name: named[name] for name in ("port", "camera", "calibration", "seed", "hard") if named[name]}
+    entered = {name: named[name] for name in ("port", "camera", "calibration", "seed", "hard") if named[name]}
     if named["calibration"]:
-        typed["calibration"] = str(user_path(named["calibration"]).absolute())
+        entered["calibration"] = str(user_path(named["calibration"]).absolute())
     values: dict[str, Any] = {}
     for node in ("arm_simulator", "executor", "camera", "arm_driver"):
-        values |= for_node(node, given, {node: typed})
+        values |= for_node(node, given, {node: entered})
     output, pointed = user_path(file).absolute(), points_of(options.teach)
     if output.is_dir() or not output.parent.is_dir() or not os.access(output.parent, os.W_OK):
         raise InputError(f"Cannot write {output}: give --output a file in a folder of yours.")
@@ -52,7 +52,7 @@ def calibrate_rig(options: Namespace) -> int:
             _ask_leave()
         show = _window(cleanup) if not options.no_screen else None
         found = calibrate(bench, values, pointed, lambda line: print(line, flush=True), show)
-    kept = {name: values[name] for name in typed}
+    kept = {name: values[name] for name in entered}
     # What was found on a simulated arm must not set a real one moving.
     save_parameters(file, given, kept | found | {"confirmed": not simulated}, "calibrate")
     things = [colour for colour in found["colours"] if colour != found["marker_colour"]]

@@ -5,7 +5,8 @@ from typing import Any
 
 from rich.console import Console
 
-from anticipatory_learning.cli.remote import describe_feedback, describe_status
+from anticipatory_learning.cli.remote import describe_feedback
+from anticipatory_learning.cli.status import describe_status
 from anticipatory_learning.ros.trial import trial
 
 _LINE_EVERY = 20  # actions, where the output is no terminal

@@ -33,7 +33,7 @@ def _create(options: Namespace, link: Path | None) -> tuple[Live, Callable[[], s
     if not 0 < options.charge <= 1:
         raise InputError(f"--charge is {options.charge}, but must be a share above 0 and up to 1.")
     body = CreateBody(Floor(), MIDDLE, Pack(share=options.charge))
-    return live_create(CreateEmulator(body), link), lambda: {d.name.lower().replace("_", " ") for d in body.damage}
+    return live_create(CreateEmulator(body), link), lambda: set(body.harms)
 
 
 def _arm(options: Namespace, link: Path | None) -> tuple[Live, Callable[[], set[str]]]:

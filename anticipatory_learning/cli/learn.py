@@ -1,37 +1,42 @@
 """`anticipate learn`: the rule learner in one process, without ROS."""
 
 import ast
-import math
 from argparse import Namespace
 from contextlib import closing, suppress
 from importlib import import_module
 from typing import Any
 
+import gymnasium
 from gymnasium import spaces
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-from anticipatory_learning.errors import InputError, StorageError
+from anticipatory_learning.cli.model_file import carried_on
+from anticipatory_learning.errors import InputError
 from anticipatory_learning.rules import percepts
-from anticipatory_learning.rules.layout import describe
 from anticipatory_learning.rules.learner import RuleLearner
 from anticipatory_learning.rules.living import live
 from anticipatory_learning.rules.pursuit import Pursuit
-from anticipatory_learning.settings import user_path
+from anticipatory_learning.views.words import rate_text
 from anticipatory_learning.worlds.catalogue import is_a_body, make_world
 
-_RULES_SHOWN = 40
+_RULES_SHOWN, _MOST_STEPS = 40, 10_000_000
 
 
 def learn(options: Namespace) -> int:
-    if options.steps < 0 or options.seed < 0:
-        raise InputError("--steps and --seed must not be negative.")
+    if not all(0 <= count <= _MOST_STEPS for count in (options.steps, options.guided)) or options.seed < 0:
+        raise InputError(f"--steps and --guided must be from 0 to {_MOST_STEPS}, and --seed must not be negative.")
+    if options.world == "ecosystem" and (options.play or options.video or options.guided):
+        raise InputError("--play, --guided and --video are for bodies: try `anticipate run play body:=create2`.")
     if options.goal and options.world != "rig":
         raise InputError("--goal belongs to the world rig.")
-    if options.seeds == 1:
-        _live(options)
-    else:
-        import_module("anticipatory_learning.cli.experiments").compare(_live, options)
+    try:
+        if options.seeds == 1:
+            _live(options)
+        else:
+            import_module("anticipatory_learning.cli.experiments").compare(_live, options)
+    except gymnasium.error.Error as error:
+        raise InputError(f"The world {options.world} has failed: {' '.join(str(error).split())}") from error
     return 0
 
 
@@ -39,6 +44,8 @@ def _live(options: Namespace) -> dict[str, float]:
     """Returns the figures by which lives are compared."""
     console = Console(markup=False, highlight=False, soft_wrap=True)
     given = dict(map(_option, options.options))
+    if "seed" in given:
+        raise InputError(f"Give the seed as --seed {given['seed']}.")
     if options.world == "ecosystem":
         return dict(_brain().live_in_the_ecosystem(options, given))
     if options.play or options.video or options.guided or is_a_body(options.world):
@@ -94,6 +101,8 @@ def _option(written: str) -> tuple[str, Any]:
     name, separator, value = written.replace(":=", "=").partition("=")
     if not separator:
         raise InputError(f"{written!r} is not an option of the world: write name=value.")
+    if "," in value and not value.startswith(("[", "(", "{")):  # 0,5 is a number
+        return name, value
     try:
         return name, ast.literal_eval({"true": "True", "false": "False"}.get(value.lower(), value))
     except (ValueError, SyntaxError):
@@ -102,22 +111,12 @@ def _option(written: str) -> tuple[str, Any]:
 
 def _learner(world: Any, options: Namespace, settings: dict[str, Any]) -> RuleLearner:
     names = getattr(world.unwrapped, "names", None)
-    learner = RuleLearner(world.observation_space, world.action_space, options.seed, names=names, **settings)
-    if options.model and user_path(options.model).exists():
-        learner = RuleLearner.load(options.model, **settings)
-        if (
-            learner.layout.description != describe(world.observation_space)
-            or len(learner.actions) != world.action_space.n
-        ):
-            raise StorageError(f"{options.model} was learned in a world with other spaces: name another --model.")
-    elif options.model:
-        learner.save(options.model)  # a bad path should be found before the learning, not after
-    return learner
+    new = RuleLearner(world.observation_space, world.action_space, options.seed, names=names, **settings)
+    return carried_on(options.model, new, lambda learner: (learner.layout.description, len(learner.actions)), settings)
 
 
 def _summary(learner: RuleLearner) -> str:
-    rate = learner.prediction_rate
-    return f"{len(learner.rules)} rules" + ("" if math.isnan(rate) else f", {rate:.0%} of recent predictions held")
+    return f"{learner.rule_count} rules{rate_text(learner.prediction_rate)}"
 
 
 def _show_rules(console: Console, learner: RuleLearner, everything: bool) -> None:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from anticipatory_learning.brain.brain import Brain
-from anticipatory_learning.errors import InputError, StorageError, unknown
-from anticipatory_learning.settings import user_path
+from anticipatory_learning.cli.model_file import carried_on
+from anticipatory_learning.errors import InputError, unknown
 
-_REPORTS = 10
+_REPORTS, _LONGEST_STRETCH = 10, 3600.0  # s
 
 
 def live_in_the_ecosystem(options: Namespace, given: dict[str, Any]) -> dict[str, float]:
@@ -20,7 +20,7 @@ def live_in_the_ecosystem(options: Namespace, given: dict[str, Any]) -> dict[str
     from anticipatory_learning.sample import PERIOD
     from anticipatory_learning.worlds.arena import Arena
     from anticipatory_learning.worlds.arena_settings import ArenaSettings
-    from anticipatory_learning.worlds.creature import SETTINGS, Learner
+    from anticipatory_learning.worlds.learning_creature import SETTINGS, Learner
 
     known = [field.name for group in (ArenaSettings, *SETTINGS) for field in fields(group)]
     for name in given.keys() - known:
@@ -34,7 +34,8 @@ def live_in_the_ecosystem(options: Namespace, given: dict[str, Any]) -> dict[str
         while arena.time < options.steps * PERIOD and not body.damage:
             motivation, began, steps = behaving.motivation, arena.time, list[Any]()
             creature.listener = steps.append
-            while behaving.motivation is motivation and arena.time < options.steps * PERIOD and not body.damage:
+            until = min(options.steps * PERIOD, began + _LONGEST_STRETCH)
+            while behaving.motivation is motivation and arena.time < until and not body.damage:
                 creature.tick()
             felt = np.mean([step.satisfaction for step in steps if step.own] or [0])
             reflex = ", a reflex" * creature.deliberation.mind.habit(motivation.name).reflex
@@ -44,20 +45,15 @@ def live_in_the_ecosystem(options: Namespace, given: dict[str, Any]) -> dict[str
                 f"charge {min(body.pack.share, 1):.0%} after {arena.time - began:.0f} s",
                 flush=True,
             )
-    if harm := ", ".join(sorted(damage.name.lower().replace("_", " ") for damage in body.damage)):
+    if harm := ", ".join(body.harms):
         print(f"The life has ended in damage: {harm}.")
     return {"seconds lived": arena.time, "damaged": bool(harm), "metres travelled": creature.body.senses.travelled}
 
 
 def learn_rewards(world: Any, options: Namespace, settings: dict[str, Any]) -> dict[str, float]:
     """The world's reward is the satisfaction."""
-    brain = Brain(world.observation_space, world.action_space, options.seed, **settings)
-    if options.model and user_path(options.model).exists():
-        brain = Brain.load(options.model)
-        if not brain.suits(world.observation_space, world.action_space):
-            raise StorageError(f"{options.model} was learned in a world with other spaces: name another --model.")
-    elif options.model:
-        brain.save(options.model)  # a bad path should be found before the learning, not after
+    spaces = world.observation_space, world.action_space
+    brain = carried_on(options.model, Brain(*spaces, options.seed, **settings), lambda one: one.suits(*spaces), {})
     observation, rewards = world.reset(seed=options.seed)[0], []
     figures = {}
     with suppress(KeyboardInterrupt):

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from anticipatory_learning.errors import InputError, StorageError, unknown
+from anticipatory_learning.cli.model_file import carried_on
+from anticipatory_learning.errors import InputError, unknown
 from anticipatory_learning.play.player import Player
 from anticipatory_learning.play.settings import PlaySettings
-from anticipatory_learning.settings import user_path
 from anticipatory_learning.views.video import Video
 from anticipatory_learning.worlds.catalogue import make_world
 from anticipatory_learning.worlds.servoed import playable
@@ -22,8 +22,8 @@ _REPORTS = 10
 def play(options: Namespace, given: dict[str, Any]) -> dict[str, float]:
     """Those of the given options that are play's settings go to the player, and the rest to the world."""
     settings = {field.name: given.pop(field.name) for field in fields(PlaySettings) if field.name in given}
-    if options.guided < 0 or not options.video_seconds > 0:
-        raise InputError("--guided must not be negative, and --video-seconds must be above 0.")
+    if not options.video_seconds > 0:
+        raise InputError("--video-seconds must be above 0.")
     for name in given:
         if near := get_close_matches(name, [field.name for field in fields(PlaySettings)], cutoff=0.8):
             raise unknown("setting", name, near)
@@ -50,16 +50,8 @@ def _frame_rate(world: Any) -> float:
 
 
 def _player(world: Any, options: Namespace, settings: dict[str, Any]) -> Player:
-    shape = world.observation_space.shape[0], world.action_space.shape[0]
-    if not (options.model and user_path(options.model).exists()):
-        player = Player(*shape, **{"seed": options.seed} | settings)
-        if options.model:
-            player.save(options.model)  # a bad path should be found before the learning, not after
-        return player
-    player = Player.load(options.model, **settings)
-    if (player.controller.sensors, player.controller.motors) != shape:
-        raise StorageError(f"{options.model} was learned by another body: name another --model.")
-    return player
+    new = Player(world.observation_space.shape[0], world.action_space.shape[0], options.seed, **settings)
+    return carried_on(options.model, new, lambda one: (one.controller.sensors, one.controller.motors), settings)
 
 
 def _live(world: Any, player: Player, options: Namespace, video: Any) -> dict[str, float]:

@@ -19,7 +19,7 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, module: str, about: str) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=about, description=about)
         added.set_defaults(module=module, function=name)
-        if module == "remote":
+        if module in ("remote", "status"):
             added.add_argument("--namespace", default="", help="the stack's namespace")
             added.add_argument("--network", action="store_true", help="look for it on other machines too")
         return added
@@ -71,7 +71,7 @@ def _parser() -> argparse.ArgumentParser:
     motivate.add_argument(
         "name", nargs="?", default="", help="such as feed, or 3; without one, the robot chooses again"
     )
-    command("status", "remote", "Show what the robot is doing, sees and has learned.")
+    command("status", "status", "Show what the robot is doing, sees and has learned.")
     check = command("check", "check", "Find an SO-101 or a Create 2 and test it, without moving anything.")
     check.add_argument("arguments", nargs="*", metavar="name:=value", help="the options below, as run takes them")
     check.add_argument("--port", default="", help="by default, every USB serial adapter is tried")
@@ -167,6 +167,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except OSError as error:
+        print(
+            f"Cannot use {error.filename or 'the output'} ({error.strerror}): check it, and its disk.", file=sys.stderr
+        )
+        return 1
 
 
 def _dispatch(options: argparse.Namespace) -> int:

@@ -11,8 +11,8 @@ from anticipatory_learning.rules.pursuit import NO_ROUTE, NoRoute
 from anticipatory_learning.rules.rule import Rule
 from anticipatory_learning.settings import user_path
 from anticipatory_learning.views.exports import export
-from anticipatory_learning.views.grid_text import grid_text
 from anticipatory_learning.views.life import Life
+from anticipatory_learning.views.words import grid_text
 
 _EXAMPLES = 5
 

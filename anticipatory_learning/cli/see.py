@@ -12,8 +12,8 @@ from anticipatory_learning.ros.parameters import for_node, read_parameter_file
 from anticipatory_learning.settings import user_path
 from anticipatory_learning.storage.documents import write_atomically
 from anticipatory_learning.table import Table
-from anticipatory_learning.views.grid_text import grid_text
 from anticipatory_learning.views.window import Window
+from anticipatory_learning.views.words import grid_text
 from anticipatory_learning.vision.frames import Frame, read_picture
 from anticipatory_learning.vision.grid import GridVision
 from anticipatory_learning.vision.overlay import drawn

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from anticipatory_learning.checks import checked, checked_count
-from anticipatory_learning.context.manifold import Manifold, middle_and_reach
+from anticipatory_learning.context.manifold import MOST_CONTEXT, Manifold, middle_and_reach
 from anticipatory_learning.context.networks import Array, Gains, restore, training, weights_of
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.settings import user_path
@@ -26,7 +26,10 @@ class LearnedManifold(Manifold):
         self, recordings: Sequence[tuple[Any, Any]], size: int, dynamic: bool = False, seed: int = 0, steps: int = 6000
     ) -> None:
         size = checked_count("size", size)
+        if size > MOST_CONTEXT:
+            raise InputError(f"size is {size}, and the limit is {MOST_CONTEXT}.")
         x, y, plants = _gathered(recordings, size, dynamic)
+        checked_count("The width of xs or ys", max(x.shape[1], y.shape[1]))
         self.dynamic, changes = bool(dynamic), y - x[:, : y.shape[1]] if dynamic else y
         self._x_scaling, self._y_scaling = _scaling(x), _scaling(changes)
         with training(seed, steps):

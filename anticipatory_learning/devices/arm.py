@@ -83,6 +83,12 @@ class Arm:
             self._servos.clear_trips(self._servo_goal())
             self._last_command = command
 
+    def set_off(self) -> None:
+        """Sends a new route's first goal now, where the next tick could be a whole period away."""
+        if self._route is not None and not self._route_time and not self.parking and self.reflex is Reflex.NONE:
+            self._advance(self._route, CONTROL_PERIOD)
+            self._servos.aim(self._servo_goal())
+
     def obey(self, reflex: Reflex) -> None:
         if reflex is self.reflex:
             return

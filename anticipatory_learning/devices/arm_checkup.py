@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from statistics import median
 
 import serial
 
@@ -94,7 +95,7 @@ def _telemetry(bus: ServoBus, ids: list[int]) -> Finding:
         began = time.monotonic()
         answered += len(bus.read(ids, sts3215.POSITION.address, sts3215.TELEMETRY_SIZE))
         seconds.append(time.monotonic() - began)
-    lost, usual = 1 - answered / _READINGS / len(ids), sorted(seconds)[_READINGS // 2]
+    lost, usual = 1 - answered / _READINGS / len(ids), median(seconds)
     summary = f"A reading takes {1000 * usual:.1f} ms, and {lost:.0%} of replies are lost"
     if lost > _MOST_LOST:
         return Finding("telemetry", False, f"{summary}: reseat the servos' cables, and try another USB lead.")

@@ -53,7 +53,7 @@ class Base:
 
     @property
     def on_charger(self) -> bool:
-        return bool(self.state and (self.state.docked or self.state.plugged_in))
+        return bool(self.state and self.state.on_charger)
 
     @property
     def watched(self) -> bool:

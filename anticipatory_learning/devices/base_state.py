@@ -76,3 +76,7 @@ class BaseState(NamedTuple):
     plugged_in: bool = False
     seeking: bool = False
     battery: Battery = Battery()
+
+    @property
+    def on_charger(self) -> bool:
+        return self.docked or self.plugged_in

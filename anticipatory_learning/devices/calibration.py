@@ -12,7 +12,7 @@ from anticipatory_learning.devices import so101
 from anticipatory_learning.devices.so101 import Vector
 from anticipatory_learning.devices.sts3215 import RADIANS_PER_TICK, TICKS_PER_TURN
 from anticipatory_learning.errors import InputError
-from anticipatory_learning.settings import user_path
+from anticipatory_learning.settings import read_user_file, user_path
 
 _WIDEST_RANGE = 3500  # ticks
 _REMEDY = "run lerobot-calibrate, or set calibration to the right file"
@@ -58,10 +58,9 @@ class Calibration:
 def read_calibration(file: str, directions: Sequence[int] = (1,) * 6) -> Calibration:
     """From the named file, or from the only follower that LeRobot has calibrated."""
     path = user_path(file) if file else _only_lerobot_file()
+    data = read_user_file(path, "calibration", 1, _REMEDY)
     try:
-        entries = json.loads(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"Cannot read calibration {path} ({error.strerror}): {_REMEDY}.") from error
+        entries = json.loads(data)
     except ValueError as error:
         raise InputError(f"Calibration {path} is not valid JSON ({error}): {_REMEDY}.") from error
     servos = [_servo(path, entries, name) for name in so101.NAMES]

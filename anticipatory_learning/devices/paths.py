@@ -9,6 +9,7 @@ from anticipatory_learning.devices.settings import MotionSettings
 from anticipatory_learning.devices.so101 import Vector
 from anticipatory_learning.table import Table
 
+HAND_DOWN = np.array([0, 0, 0, math.pi / 2, math.pi / 2, 0])
 _STRIDE = 0.012  # m between points; in between, the tip strays from the line by under half a millimetre
 _SWING_CLEARANCE = 0.04  # m above hover height, where a joint-space move cannot sweep a block away
 _FOLDED = (-1.68, 1.58)  # shoulder_lift and elbow_flex, just short of their stops

@@ -39,7 +39,7 @@ def holders(path: Path) -> str:
         with contextlib.suppress(OSError):
             opened = {str(descriptor.readlink()) for descriptor in (process / "fd").iterdir()}
             if device in opened and not opened & {"/dev/ptmx", "/dev/pts/ptmx"} and int(process.name) != os.getpid():
-                found.append(f"{(process / 'comm').read_text().strip()} (process {process.name})")
+                found.append(f"{(process / 'comm').read_text(errors='replace').strip()} (process {process.name})")
     return " and ".join(found)
 
 

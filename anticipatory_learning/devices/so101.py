@@ -49,18 +49,28 @@ def _turn(axis: int, angle: float) -> Vector:
     return rotation
 
 
-_MOUNTS = [_turn(2, j.rpy[2]) @ _turn(1, j.rpy[1]) @ _turn(0, j.rpy[0]) for j in JOINTS[:GRIPPER]]
+def _link(joint: Joint, angle: float) -> Vector:
+    roll, pitch, yaw = joint.rpy
+    link = np.eye(4)
+    link[:3, :3], link[:3, 3] = _turn(2, yaw) @ _turn(1, pitch) @ _turn(0, roll) @ _turn(2, angle), joint.offset
+    return link
+
+
+# Each link's transform is linear in the cosine and the sine of its angle.
+_AT_0, _AT_90, _AT_180 = (np.array([_link(j, angle) for j in JOINTS[:GRIPPER]]) for angle in (0, _HALF, math.pi))
+_STEADY = (_AT_0 + _AT_180) / 2
+_BY_COSINE, _BY_SINE = _AT_0 - _STEADY, _AT_90 - _STEADY
+_NEXT, _LAST, _DAMPING = [1, 2, 0], [2, 0, 1], 1e-6 * np.eye(GRIPPER)
 
 
 def _chain(angles: Vector) -> tuple[Vector, Vector, Vector, Vector]:
     """The tip, the hand's rotation, and each arm joint's position and axis."""
-    position, rotation = np.zeros(3), np.eye(3)
-    origins, axes = np.empty((GRIPPER, 3)), np.empty((GRIPPER, 3))
-    for index, mount in enumerate(_MOUNTS):
-        position = position + rotation @ JOINTS[index].offset
-        rotation = rotation @ mount @ _turn(2, angles[index])
-        origins[index], axes[index] = position, rotation[:, 2]
-    return position + rotation @ TIP_OFFSET, rotation, origins, axes
+    own = np.asarray(angles)[:GRIPPER, None, None]
+    frames = _STEADY + _BY_COSINE * np.cos(own) + _BY_SINE * np.sin(own)
+    for index in range(1, GRIPPER):
+        frames[index] = frames[index - 1].dot(frames[index])
+    rotation = frames[-1, :3, :3]
+    return frames[-1, :3, 3] + rotation.dot(TIP_OFFSET), rotation, frames[:, :3, 3], frames[:, :3, 2]
 
 
 def tip(angles: Vector) -> Vector:
@@ -93,14 +103,15 @@ def reach(target: Vector, lean: float, start: Vector, square_jaws: bool = True) 
     for _ in range(40):
         position, rotation, origins, axes = _chain(angles)
         jaws = rotation[:, 0]
-        jacobian = np.zeros((5, GRIPPER))
-        jacobian[:3] = np.cross(axes, target - origins).T
-        jacobian[3, LIFT:ROLL] = -1
-        jacobian[4] = axes[:, 1] * jaws[2] - axes[:, 2] * jaws[1] if square_jaws else np.eye(GRIPPER)[ROLL]
         error = np.array([*(target - position), lean - tilt(angles), -jaws[0] * square_jaws])
         if np.abs(error).max() < 2e-5:
             return angles
-        change = np.linalg.solve(jacobian.T @ jacobian + 1e-6 * np.eye(GRIPPER), jacobian.T @ error)
+        jacobian = np.zeros((5, GRIPPER))
+        arms = target - origins
+        jacobian[:3] = (axes[:, _NEXT] * arms[:, _LAST] - axes[:, _LAST] * arms[:, _NEXT]).T  # np.cross is slower
+        jacobian[3, LIFT:ROLL] = -1
+        jacobian[4] = axes[:, 1] * jaws[2] - axes[:, 2] * jaws[1] if square_jaws else np.eye(GRIPPER)[ROLL]
+        change = np.linalg.solve(jacobian.T @ jacobian + _DAMPING, jacobian.T @ error)
         angles[:GRIPPER] += change * min(1.0, 0.4 / np.abs(change).max())
         angles = angles.clip(np.minimum(LOW, start), np.maximum(HIGH, start))
     return None

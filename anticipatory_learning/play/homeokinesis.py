@@ -48,8 +48,9 @@ class Homeokinesis:
         **settings: Any,
     ) -> None:
         self.sensors, self.motors = n, m = checked_count("sensors", sensors), checked_count("motors", motors)
-        chosen = np.random.default_rng().integers(2**32) if seed is None else seed
-        self.settings = own = RuleOfPlay.named({"seed": chosen, **settings})
+        self.settings = own = RuleOfPlay.seeded(seed, settings)
+        if partners and own.rule == "plasticity":
+            raise InputError("The rule plasticity cannot be taught: leave out partners, or choose another rule.")
         self._partners = _partner_matrix(partners, m) if partners else None
         self._random = np.random.default_rng(own.seed)
         controller, model = (own.first_gain * np.eye(m, n), np.zeros(m)), (np.eye(n, m), 0.05 * np.eye(n), np.zeros(n))

@@ -23,8 +23,7 @@ class Player:
     """In each step call `play`, `replay` or `pursue`. See docs/play.md. `settings` are those of PlaySettings."""
 
     def __init__(self, sensors: int, motors: int, seed: int | None = 0, **settings: Any) -> None:
-        chosen = np.random.default_rng().integers(2**32) if seed is None else seed
-        self.settings = own = PlaySettings.named({"seed": chosen, **settings})
+        self.settings = own = PlaySettings.seeded(seed, settings)
         self.controller = Homeokinesis(sensors, motors, **asdict(RuleOfPlay.pick(asdict(own))))
         self.memory = BehaviourMemory(sensors, motors, own.kept_behaviours, own.behaviour_steps, own.seed)
         self.recalled: int | None = None

@@ -96,6 +96,7 @@ class ArmDriverNode(DriverNode):
             self.warn_once("command", f"Command refused. {error}")
         else:
             self._arm.follow(trajectory, readings.nanoseconds(message.header.stamp))
+            self._arm.set_off()
 
     def _tick(self) -> None:
         if self.stopping:

@@ -90,7 +90,7 @@ class EcosystemSimulatorNode(StackNode):
 
     def _store(self) -> None:
         for name, body in zip(robot_names(len(self._arena.bodies)), self._arena.bodies):
-            harm = ", ".join(sorted(damage.name.lower().replace("_", " ") for damage in body.damage))
+            harm = ", ".join(body.harms)
             self.warn_once(f"damage {name}", harm and f"Damage to {name or 'the robot'}: {harm}.")
         if self.run_directory:
             with self.storing():

@@ -47,11 +47,13 @@ class RunningStack:
                 self.processes[index], self._started_at[index] = self._start(program), now
                 del self._ended_at[index]
 
-    def _start(self, program: Program) -> "subprocess.Popen[bytes]":
+    def command(self, program: Program) -> list[str]:
         own = program.package == PACKAGE
-        command = [sys.executable, "-m", f"{__package__}.{program.executable}"] if own else [program.executable]
+        return [sys.executable, "-m", f"{__package__}.{program.executable}"] if own else [program.executable]
+
+    def _start(self, program: Program) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(
-            [*command, *program.arguments],
+            [*self.command(program), *program.arguments],
             env={"RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] [{name}] {message}"}
             | os.environ
             | self.stack.environment,

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -139,6 +140,7 @@ def run_node(make: Callable[[], StackNode], light: bool = False) -> int:
         node = make()
         executor = _executor(light)
         executor.add_node(node)
+        gc.freeze()  # a full collection would take longer than a control period
         try:
             node.run(executor)
         finally:

@@ -20,7 +20,7 @@ from anticipatory_learning.errors import InputError, unknown
 from anticipatory_learning.play.settings import RobotPlaySettings
 from anticipatory_learning.rules.settings import LearningSettings, MapSettings, RuleSettings
 from anticipatory_learning.safety.settings import BaseLimits, BodySettings, LatchSettings, SafetySettings
-from anticipatory_learning.settings import Settings, convert, setting, user_path
+from anticipatory_learning.settings import Settings, convert, read_user_file, setting, user_path
 from anticipatory_learning.storage.run_directory import RunSettings
 from anticipatory_learning.table import Table
 from anticipatory_learning.vision.settings import CameraSettings, CaptureSettings, VisionSettings
@@ -30,7 +30,6 @@ from anticipatory_learning.worlds.rig_settings import RigSettings
 EVERY_NODE = "/**"
 Parameters = dict[str, dict[str, Any]]
 """By node name, or under EVERY_NODE."""
-_LARGEST_FILE = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -94,13 +93,10 @@ def fields_of(node: str) -> dict[str, Field[Any]]:
 def read_parameter_file(file: str, namespace: str = "/") -> Parameters:
     """An ordinary ROS 2 parameter file, checked and converted. Sections for other namespaces are left out."""
     path = user_path(file)
+    data = read_user_file(path, "params_file", 1)
     try:
-        if path.stat().st_size > _LARGEST_FILE:
-            raise InputError(f"{path} is larger than 1 MB, so it is no parameter file.")
         # Every value is read as text, since YAML 1.1 takes 1e-3 for a word and 010 for eight.
-        root = yaml.compose(path.read_bytes().replace("\N{NO-BREAK SPACE}".encode(), b" "), yaml.BaseLoader)
-    except OSError as error:
-        raise InputError(f"Cannot read params_file {path} ({error.strerror}): check the path.") from error
+        root = yaml.compose(data.replace("\N{NO-BREAK SPACE}".encode(), b" "), yaml.BaseLoader)
     except yaml.YAMLError as error:
         raise InputError(
             f"{path} is not valid YAML: {' '.join(str(error).split())}. Correct it, using spaces to indent."

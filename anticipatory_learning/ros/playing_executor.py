@@ -1,6 +1,5 @@
 """The executor node of a robot that plays."""
 
-import gc
 import time
 from dataclasses import asdict
 from functools import partial
@@ -62,7 +61,6 @@ class PlayingExecutorNode(SteadyExecutorNode):
         self.every(_HEARTBEAT, lambda: heartbeats.publish(Empty()))
         self.every(0.5, self._report)
         self._watching = Watching(self, self._draw)
-        gc.freeze()  # a full collection would take longer than a heartbeat
 
     def announce(self, row: PlayStep) -> None:
         fields = row._asdict()

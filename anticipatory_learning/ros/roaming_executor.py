@@ -1,6 +1,5 @@
 """The executor node of a roaming robot: runs the current behaviour at a steady rate."""
 
-import gc
 import math
 import time
 
@@ -49,7 +48,6 @@ class RoamingExecutorNode(SteadyExecutorNode):
 
             LightSense(self, self._body.senses)
         self.every(CONTROL_PERIOD, self._tick)
-        gc.freeze()  # a full collection would take longer than a period
 
     def announce(self, row: Sample) -> None:
         header = Header(stamp=self.get_clock().now().to_msg(), frame_id=self.settings(WhimSettings).odom_frame)

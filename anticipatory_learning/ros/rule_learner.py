@@ -64,7 +64,6 @@ class RuleLearnerNode(StackNode):
                 self._apprentice.learn(readings.experience_of(message))
             except InputError as error:
                 self.warn_once("experience", f"Experience refused. {error}")
-            self._decide()
 
     def _consider(self, situation: msg.Situation) -> None:
         self._situation, self._news_at = situation, time.monotonic()

@@ -11,6 +11,7 @@ from anticipatory_learning.rules.rule import Genes
 from anticipatory_learning.rules.variation import offspring, polished, split, with_exceptions
 
 _NOISY_SEEDS = 3
+_MOST_SEEDS = 128  # or one garbled picture of a large grid would take minutes to explain
 _MOST_PARENTS = 3
 
 
@@ -44,7 +45,7 @@ def evolve(fitness: Fitness, population: list[Genes], mates: list[Genes], latest
     while True:
         survivors = _select(fitness, list(pool.values()))
         unexplained = _unexplained(fitness, survivors)
-        if not unexplained & ~tried or (tried and not fitness.exact):
+        if not unexplained & ~tried or (tried and not fitness.exact) or tried.bit_count() >= _MOST_SEEDS:
             break
         for change in islice(_newest_first(fitness, unexplained & ~tried), 1 if fitness.exact else _NOISY_SEEDS):
             tried |= 1 << change

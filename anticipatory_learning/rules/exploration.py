@@ -1,8 +1,9 @@
 """Choosing what to try next: the untried or doubtful step that the drive values most, for its distance."""
 
+from bisect import bisect
 from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import accumulate, islice
 
 from anticipatory_learning.play.drives import WHIM, Record, worth
 from anticipatory_learning.rules.combinations import Combinations
@@ -116,11 +117,7 @@ class Explorer:
             1 + 4 / (1 + min(rule.executions for response, _ in responses[action] for rule in response.rules))
             for action in known
         ]
-        mark = luck * sum(weights)
-        for action, weight in zip(known, weights):
-            if (mark := mark - weight) < 0:
-                return action
-        return known[-1]
+        return known[bisect(list(accumulate(weights[:-1])), luck * sum(weights))]
 
     def _idle(self, state: State, luck: float) -> int:
         """An action that is not expected to change anything, if there is one."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from anticipatory_learning.rules import rule as kinds
 from anticipatory_learning.rules.evidence import Evidence, Record, Rows
 from anticipatory_learning.rules.rule import Genes, Test
-from anticipatory_learning.rules.state import BACKGROUND, HURT, OUTSIDE, Subject
+from anticipatory_learning.rules.state import BACKGROUND, OUTSIDE, Subject
 
 _RULE_BITS = 3.0
 _EXCEPTION_BITS = 1.5
@@ -71,7 +71,7 @@ class Fitness:
         self._feature_bits = 1 + math.log2(max(layout.feature_count, 1))
         ways = layout.cell_count if subject > 0 else layout.feature_sizes[~subject] - 1
         rate = min((self.changes.bit_count() + 0.5) / (ways * (len(evidence.samples) + 4)), _HIGHEST_BASE_RATE)
-        hurts = ~subject == len(layout.feature_sizes) + HURT
+        hurts = subject == layout.pain
         self.change_bits = _INTOLERABLE if exact else _PAIN_BITS if hurts else -math.log2(rate)
         """What a change costs when no rule accounts for it."""
 

@@ -55,7 +55,7 @@ class Knowledge:
         )
         self.patience: dict[Niche, tuple[int, int]] = {}
         """For a noisy niche: surprises since its last generation, and how many the next one waits for."""
-        self._pain = ~(len(layout.feature_sizes) + HURT)
+        self._pain = layout.pain
         self._newest_rows = sum(1 << thing * settings.memory for thing in range(MOST_ALIKE))
 
     def learn(self, before: State, action: int, after: State) -> bool:

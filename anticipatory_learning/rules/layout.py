@@ -8,7 +8,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from anticipatory_learning.errors import InputError, unknown
-from anticipatory_learning.rules.state import BACKGROUND, OUTSIDE, REACH, State, Variable
+from anticipatory_learning.rules.state import BACKGROUND, HURT, OUTSIDE, REACH, State, Variable
 
 MOST_CELLS, MOST_COLOURS, MOST_FEATURES, MOST_ACTIONS = 16_384, 254, 256, 1024
 Path = tuple[Any, ...]
@@ -83,13 +83,19 @@ class Layout:
                 self.feature_sizes += sizes.ravel().tolist()
         self.grids = [sense for sense in self.senses if sense.is_grid]
         self.cell_count = sum(grid.sizes.size for grid in self.grids)
-        if colours > MOST_COLOURS or len(self.feature_sizes) > MOST_FEATURES or self.cell_count > MOST_CELLS:
+        if (
+            colours > MOST_COLOURS
+            or len(self.feature_sizes) > MOST_FEATURES
+            or max(self.cell_count, rows * columns // 8) > MOST_CELLS
+        ):
             raise InputError(
                 f"The observation is too large: the limits are {MOST_CELLS} cells, {MOST_COLOURS} colours "
                 f"besides the background, and {MOST_FEATURES} features."
             )
         self.feature_count = len(self.feature_sizes)
         self.feature_sizes += [2, 2]
+        self.pain = ~(len(self.feature_sizes) + HURT)
+        """The subject that stands for being hurt."""
         self.width = columns + 2 * REACH
         self._blank = np.full((rows, self.width) if self.grids else (0, 0), OUTSIDE, dtype=np.uint8)
         steps = range(-REACH, REACH + 1)

@@ -2,7 +2,6 @@
 
 import math
 import operator
-import random
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -54,12 +53,14 @@ class RuleLearner:
         self._begin(
             describe(observation_space),
             range(first, first + int(action_space.n)),
-            RuleSettings(seed=random.getrandbits(32) if seed is None else seed, **settings),
+            RuleSettings.seeded(seed, settings),
             names or {},
             mask or {},
         )
 
     def _begin(self, space: Any, actions: range, settings: RuleSettings, names: Mapping[str, Any], mask: Mask) -> None:
+        if settings.most_rules <= len(actions):
+            raise InputError(f"most_rules is {settings.most_rules}, but each of {len(actions)} actions needs several.")
         self._layout, self._actions, self._settings = Layout(space), actions, settings
         self._wording = Wording(self._layout, names)
         self._barred, self._flicker = (
@@ -244,7 +245,7 @@ class RuleLearner:
     def load(cls, path: str | PathLike[str], **settings: Any) -> "RuleLearner":
         """Any settings given replace the saved ones."""
         learner = cls.__new__(cls)
-        RuleSettings(**settings)
+        RuleSettings.named(settings)
         with read_document(user_path(path), RULE_MODEL, compressed=True) as content:
             merged = RuleSettings(**content["settings"] | settings)
             learner._begin(
@@ -269,7 +270,8 @@ class RuleLearner:
         self._know_nothing()
         self._graph.next_id = old.graph.next_id
         for sample, action in sorted(steps, key=lambda step: step[0].step):
-            self._graph.steps, self._graph.standpoint = sample.step - 1, []
+            if self._graph.steps != sample.step - 1:
+                self._graph.steps, self._graph.standpoint = sample.step - 1, []
             self._knowledge.learn(calm(sample.before), action, calm(sample.after))
         self._graph.steps = old.graph.steps
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from anticipatory_learning.rules.layout import Layout
 from anticipatory_learning.rules.rule import ENTERS, Genes, Rule, Test, anchors, read, viewer
-from anticipatory_learning.rules.state import BACKGROUND, HURT, OUTSIDE, State, Variable
+from anticipatory_learning.rules.state import BACKGROUND, OUTSIDE, State, Variable
 
 _SURE, _POSSIBLE, _RISKY = 0.92, 0.12, 0.06
 _MOST_REMEMBERED, _MOST_STATES = 20_000, 4096
@@ -47,7 +47,7 @@ class _Group:
 
     def __init__(self, layout: Layout, anchor: int, members: list[tuple[Rule, Genes]]) -> None:
         self._layout, self.anchor = layout, anchor
-        self._pain = ~(len(layout.feature_sizes) + HURT)
+        self._pain = layout.pain
         self._by_test: dict[Test | None, list[tuple[float, Rule, Genes]]] = {}
         for rule, genes in members:
             known_ahead = (test for test in genes.tests if test[0] != ENTERS)

@@ -1,7 +1,7 @@
 """What has been tried: each action in each context, from broad contexts to narrow ones."""
 
 from collections.abc import Iterable
-from itertools import combinations, islice
+from itertools import combinations
 
 from anticipatory_learning.rules.layout import Layout
 from anticipatory_learning.rules.model import Responses
@@ -88,8 +88,7 @@ class Novelty:
                     continue
             self.tried[context] = self.tried.get(context, 0) | 1 << action
         if len(self.tried) + len(self.owed) > _MOST_CONTEXTS:
-            narrow = (context for context in self.tried if context[0] >= PLACED)
-            for context in list(islice(narrow, _MOST_CONTEXTS // 4)) or list(islice(self.tried, _MOST_CONTEXTS // 4)):
+            for context in sorted(self.tried, key=lambda context: context[0] < PLACED)[: _MOST_CONTEXTS // 4]:
                 del self.tried[context]
             self.owed.clear()
 

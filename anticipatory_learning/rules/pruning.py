@@ -4,11 +4,12 @@ from collections.abc import Callable, Hashable
 
 from anticipatory_learning.rules.graph import RuleGraph
 from anticipatory_learning.rules.rule import Rule
-from anticipatory_learning.rules.state import Sample, Subject
+from anticipatory_learning.rules.state import HURT, Sample, Subject
 
 _GREED_STARTS = 0.5
 _ROOM_MADE = 0.1
 _EXPECTED_USES = 4
+_PAINS_KEPT = 4  # of each kind, before anything else
 
 
 def over_budget(graph: RuleGraph, most_rules: int, pain: Subject) -> list[Rule]:
@@ -46,7 +47,7 @@ def thinned(samples: list[Sample], keep: int, kind: Callable[[Sample], Hashable]
     seen: dict[Hashable, int] = {}
     ranks = []
     for index in reversed(range(len(samples))):
-        key = kind(samples[index])
+        key = kind(samples[index]), (hurt := samples[index].after[1][HURT])
         seen[key] = seen.get(key, 0) + 1
-        ranks.append((seen[key] * (not samples[index].after[1][-1]), -index))
+        ranks.append((0 if hurt and seen[key] <= _PAINS_KEPT else seen[key], -index))
     return [samples[index] for index in sorted(-index for _, index in sorted(ranks)[:keep])]

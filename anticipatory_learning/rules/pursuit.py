@@ -32,9 +32,7 @@ class Pursuit:
         if self._expected is None or not self.remaining or not learner.alike(state, self._expected):
             self.replans += self._expected is not None
             if self.replans > self._most_replans:
-                raise NoRoute(
-                    f"{self._most_replans} plans in a row went wrong: check the rig and what the camera sees."
-                )
+                raise NoRoute(f"{self._most_replans} plans went wrong: check the rig and what the camera sees.")
             route = learner.plan(observation, self._goal)
             if route is None:
                 raise NoRoute(NO_ROUTE)

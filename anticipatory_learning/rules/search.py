@@ -9,6 +9,8 @@ from typing import NamedTuple, Optional
 from anticipatory_learning.rules.model import Edit, Model, Responses, Write, edited, outcomes
 from anticipatory_learning.rules.state import ENDED, HURT, State
 
+_MOST_BYTES = 1 << 29  # of pictures in one search, which only a very large grid reaches
+
 
 class Visit(NamedTuple):
     state: State
@@ -51,7 +53,7 @@ def visits(
     stages: dict[Hashable, dict[Hashable, float]] = defaultdict(dict)
     expanded: set[State] = set()
     count = 0
-    while queue:
+    while queue and count * len(start[0]) < _MOST_BYTES:
         cost, _, visit = heapq.heappop(queue)
         state = visit.state
         if state in expanded:

@@ -159,7 +159,7 @@ class CreateWatchdog(BaseWatchdog):
             self._retreat = _Retreat(replace(pain, reflex=reflex), self.time + after, _travel(self.state) - distance)
 
     def _mind_charger(self, state: BaseState) -> None:
-        on_charger = state.docked or state.plugged_in
+        on_charger = state.on_charger
         if on_charger and (danger := self._health.overcharge):
             self._overcharge, self._overcharged_at = replace(danger, reflex=Reflex.LEAVE_CHARGER), self.time
         elif not 0 <= self.time - self._overcharged_at < _SHUN:
@@ -177,7 +177,7 @@ class CreateWatchdog(BaseWatchdog):
 
     def _silence(self) -> Pain | None:
         pain = super()._silence()
-        asleep = pain and self.state and (self.state.docked or self.state.plugged_in)
+        asleep = pain and self.state and self.state.on_charger
         return replace(pain, explanation=_ASLEEP) if pain and asleep else pain
 
     def _held(self) -> Pain | None:
@@ -198,7 +198,7 @@ class CreateWatchdog(BaseWatchdog):
         flat, hunger = self._breached(Reflex.RELAX), self._hunger(state)
         # Holding off a charger drains the pack, so a flat one is let have a little unless it is hot.
         may_charge = flat and not self._health.hot
-        if self._overcharge and (state.docked or state.plugged_in or leaving) and not may_charge:
+        if self._overcharge and (state.on_charger or leaving) and not may_charge:
             return self._overcharge
         if flat:
             return flat

@@ -19,6 +19,7 @@ from anticipatory_learning.views.board import Board
 from anticipatory_learning.views.graph_layout import GraphLayout
 from anticipatory_learning.views.ground import Ground
 from anticipatory_learning.views.scene import Colour, Label, Point, Scene, Shapes
+from anticipatory_learning.views.words import rate_text
 
 _PAINTS = {
     "red": (0.9, 0.1, 0.1),
@@ -129,5 +130,5 @@ def arm(angles: so101.Vector) -> Scene:
 
 
 def _summary(learner: RuleLearner) -> str:
-    rate = "" if np.isnan(learner.prediction_rate) else f"\n{learner.prediction_rate:.0%} of recent predictions held"
+    rate = rate_text(learner.prediction_rate, "\n")
     return f"{learner.rule_count} rules after {learner.steps} steps{rate}"

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from anticipatory_learning.errors import DeviceError
-from anticipatory_learning.settings import user_path
+from anticipatory_learning.settings import opencv_path, user_path
 from anticipatory_learning.vision.frames import Picture
 from anticipatory_learning.vision.settings import CaptureSettings
 
@@ -26,7 +26,7 @@ class Capture:
             raise DeviceError(
                 f"Camera {self.path} may not be opened: run `sudo usermod -aG video $USER` and log in again."
             )
-        self._video = cv2.VideoCapture(str(self.path), cv2.CAP_ANY if self.is_file else cv2.CAP_V4L2)
+        self._video = cv2.VideoCapture(opencv_path(self.path), cv2.CAP_ANY if self.is_file else cv2.CAP_V4L2)
         if not self._video.isOpened():
             raise DeviceError(
                 f"{self.path} is no video, or is in use: choose another, or stop the program that has it."

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anticipatory_learning.errors import InputError
+from anticipatory_learning.settings import read_user_file
 
 Picture = NDArray[np.uint8]
 Pixel = tuple[float, float]
@@ -75,7 +76,4 @@ def decode(data: bytes | memoryview, name: str) -> Picture:
 
 
 def read_picture(path: Path) -> Picture:
-    try:
-        return decode(path.read_bytes(), str(path))
-    except OSError as error:
-        raise InputError(f"Cannot read {path} ({error.strerror}): check the path.") from error
+    return decode(read_user_file(path, "picture", 200), str(path))

@@ -17,7 +17,7 @@ from anticipatory_learning.vision.hand import Hand
 from anticipatory_learning.vision.light import Light, tones_of
 from anticipatory_learning.vision.palette import BARE, COVER, Looks, Palette, TaughtPalette
 from anticipatory_learning.vision.parallax import Parallax, Place
-from anticipatory_learning.vision.rectify import PIXELS, Canvas, checked_corners, grid_outline
+from anticipatory_learning.vision.rectify import PIXELS, Canvas, checked_corners
 from anticipatory_learning.vision.settings import DEFAULT_HUES, VisionSettings
 from anticipatory_learning.vision.stored_looks import looks_of
 from anticipatory_learning.vision.teaching import checked_points, learn_looks
@@ -169,7 +169,7 @@ class GridVision:
                 )
             corners = ((corners + 0.5) * (across, down) - 0.5).astype(np.float32)
         return Canvas(
-            self._table, corners, size, [*around, *self._parallax.extent(grid_outline(self._table))], self._pixels
+            self._table, corners, size, [*around, *self._parallax.extent(self._table.outline())], self._pixels
         )
 
     def _finder(self, palette: Palette, canvas: Canvas) -> Callable[[Picture, Picture], list[Blob]]:

@@ -15,7 +15,7 @@ _LINE, _MARK, _REMEMBERED, _INK = (255, 255, 255), (0, 255, 255), (160, 160, 160
 def drawn(frame: Frame, vision: GridVision, percept: Percept | None) -> Picture:
     """The grid, an outline round each thing's pixels, and each marked cell with its colour's name."""
     zoom = min(_WIDEST / frame.size[0], 2.0)
-    picture = np.asarray(cv2.resize(frame.bgr(), None, fx=zoom, fy=zoom))
+    picture = np.asarray(cv2.resize(frame.bgr(), [max(round(side * zoom), 1) for side in frame.size]))
     if not (sight := vision.sight):
         return picture
 

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from anticipatory_learning.errors import InputError
 from anticipatory_learning.table import Table
 from anticipatory_learning.vision.settings import VisionSettings
 
 Place = tuple[float, float]
 """(x, y) in cells, with whole numbers at the cells' centres."""
+_HIGHEST = 0.5
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,10 @@ class Parallax:
 
         def layer(height: float, forward: float = 0.0, left: float = 0.0) -> Layer:
             share = height / (settings.camera_position[2] - table.table_height)
+            if share > _HIGHEST:
+                raise InputError(
+                    "The hand would be over half way up to the camera: check camera_position and the heights."
+                )
             shift = camera[0] * share - left / table.cell_size, camera[1] * share - forward / table.cell_size
             return Layer(1 - share, shift)
 

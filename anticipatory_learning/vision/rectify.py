@@ -14,6 +14,7 @@ from anticipatory_learning.vision.frames import Pixel
 from anticipatory_learning.vision.parallax import Place
 
 PIXELS, _COARSEST, _AMPLE, _FINEST = 14_000, 12, 16, 32  # in all, and along a cell's side
+_LARGEST_CANVAS = 4_000_000  # pixels
 _LARGEST_PICTURE = 32_767
 
 
@@ -29,11 +30,6 @@ def checked_corners(corners: Sequence[Sequence[float]] | None) -> NDArray[np.flo
             "corners must be four points that go round the grid: top left, top right, bottom right, bottom left."
         )
     return points
-
-
-def grid_outline(table: Table) -> list[Place]:
-    right, bottom = table.columns - 0.5, table.rows - 0.5
-    return [(-0.5, -0.5), (right, -0.5), (right, bottom), (-0.5, bottom)]
 
 
 class Canvas:
@@ -57,13 +53,15 @@ class Canvas:
             )
         if max(size) > _LARGEST_PICTURE:
             raise InputError(f"A picture may be at most {_LARGEST_PICTURE} pixels wide and high.")
-        outline = grid_outline(table)
+        outline = table.outline()
         self._to_picture = cv2.getPerspectiveTransform(np.array(outline, dtype=np.float32), corners)
         places = np.array([*outline, *around])
         (self._left, self._top), span = places.min(axis=0).tolist(), np.ptp(places, axis=0)
         ample = max(math.sqrt(pixels / 2 / span.prod()), min(math.sqrt(pixels / span.prod()), _AMPLE))
         self.scale = min(max(int(ample), _COARSEST), _FINEST)
         """Pixels along a cell's side."""
+        if span.prod() * self.scale**2 > _LARGEST_CANVAS:
+            raise InputError("The camera sees the grid from too far aside: check camera_position and cell_size.")
         x, y = self.place_of(*np.meshgrid(*(np.arange(math.ceil(cells * self.scale)) for cells in span)))
         spots = np.rint(cv2.perspectiveTransform(np.dstack([x, y]), self._to_picture))
         self.spots: NDArray[np.int16] = spots.clip(0, (width - 1, height - 1)).astype(np.int16)

@@ -7,6 +7,7 @@ import gymnasium
 from gymnasium.envs.registration import load_env_creator
 
 from anticipatory_learning.errors import InputError, unknown
+from anticipatory_learning.settings import typed
 from anticipatory_learning.worlds.rig_settings import RigSettings
 
 WORLDS = {
@@ -33,13 +34,16 @@ def is_a_body(name: str) -> bool:
     return name in ("barrel", "humanoid") or any(".mujoco." in home for home in homes)
 
 
-def make_world(name: str, **options: Any) -> gymnasium.Env[Any, Any]:
+def make_world(name: str, /, **options: Any) -> gymnasium.Env[Any, Any]:
     """One of ours, or any Gymnasium id."""
     if name in WORLDS and name != "ecosystem":  # which checks its own
         maker = RigSettings if name == "rig" else load_env_creator(f"{__package__}.{WORLDS[name]}")
         known = inspect.signature(maker).parameters
         for option in options.keys() - known.keys():
             raise unknown(f"{name} option", option, known) if known else InputError(f"{name} takes no options.")
+        for option, value in options.items():
+            if known[option].annotation in (bool, int, float):
+                options[option] = typed(option, known[option].annotation, value)
     try:
         return gymnasium.make(f"anticipatory/{name}-v0" if name in WORLDS else name, **options)
     except InputError:

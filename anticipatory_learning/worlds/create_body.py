@@ -114,6 +114,11 @@ class CreateBody:
         done = (self.left.burnt or self.right.burnt, self.pack.ruined, self.fallen, self.ran_flat)
         return {damage for damage, suffered in zip(Damage, done) if suffered}
 
+    @property
+    def harms(self) -> list[str]:
+        """Its damage in words."""
+        return sorted(damage.name.lower().replace("_", " ") for damage in self.damage)
+
     def put(self, pose: Pose) -> None:
         floor = self.floor
         self.pose, self.docked, self.beams = pose, floor.docked(pose), floor.beams(pose)

@@ -27,11 +27,15 @@ class PseudoTerminal:
         self.connected = False
         if link:
             try:
-                if link.is_symlink() and link.readlink().is_relative_to("/dev/pts"):
+                if link.is_symlink() and link.readlink().is_relative_to("/dev/pts") and self._is_stale(link):
                     link.unlink()
                 link.symlink_to(self.device)
             except OSError as error:
                 raise DeviceError(f"Cannot make the port {link} ({error.strerror}): choose a free path.") from error
+
+    def _is_stale(self, link: Path) -> bool:
+        """Its terminal is gone, or its number has been given to a newer one."""
+        return not link.exists() or str(link.readlink()) == self.device or link.stat().st_ctime > link.lstat().st_ctime
 
     def serve(self, timeout: float) -> None:
         """Answers whatever arrives first within the time."""

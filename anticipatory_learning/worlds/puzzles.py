@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from anticipatory_learning.checks import checked_count
 from anticipatory_learning.worlds.finite import FiniteWorld
 
 Values = tuple[int, ...]
@@ -47,6 +48,7 @@ class Hanoi(_Puzzle):
     _moves = tuple(permutations(range(3), 2))
 
     def __init__(self, discs: int = 4) -> None:
+        discs = checked_count("discs", discs)
         super().__init__(
             {f"disc {disc}": 3 for disc in range(discs)}, [f"{one} to {other}" for one, other in self._moves]
         )

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from anticipatory_learning.devices import paths, so101, sts3215
 from anticipatory_learning.devices.calibration import Calibration
 from anticipatory_learning.devices.settings import CONTROL_PERIOD, MotionSettings
+from anticipatory_learning.errors import InputError
 from anticipatory_learning.table import Cell, Table
 from anticipatory_learning.worlds import servo_emulator
 from anticipatory_learning.worlds.bus_emulator import EmulatedBus
@@ -64,6 +65,10 @@ class Rig:
         self._tip = self.data.site("tip").xpos
         self.data.qpos[:_JOINTS] = paths.parked(replace(table, table_height=self._surface), motion)
         free = table.cells()
+        if len(free) < len(scenery.blocks):
+            raise InputError(
+                f"The rig has {len(scenery.blocks)} blocks, so it needs as many cells: raise rows or columns."
+            )
         for index in range(len(scenery.blocks)):
             self._put(index, free.pop(self._random.integers(len(free))))
         if scenery.texture:

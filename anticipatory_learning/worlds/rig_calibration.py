@@ -18,9 +18,6 @@ class SimulatedBench:
     def picture(self, since: float) -> Picture | None:
         return np.ascontiguousarray(self.rig.picture()[..., ::-1]) if self.rig.time >= since else None
 
-    def close(self) -> None:
-        self.rig.close()
-
     def _wait(self, _: list[bytes]) -> float:
         self.rig.advance()
         return self.rig.time

@@ -5,6 +5,7 @@ from typing import Any
 from gymnasium import spaces
 
 from anticipatory_learning.acting.settings import MOVES
+from anticipatory_learning.errors import InputError
 from anticipatory_learning.table import Cell
 from anticipatory_learning.worlds.finite import FiniteWorld, Floor, beyond
 
@@ -81,6 +82,8 @@ class Ice(FiniteWorld[Cell]):
 
     def __init__(self, slip: float = 0.6) -> None:
         super().__init__(self._floor.space(3), _DIRECTIONS, colours=["floor", "walker", "wall"])
+        if not 0 <= slip <= 1:
+            raise InputError("slip is a share, from 0 to 1.")
         self._slip = slip
 
     def start(self) -> Cell:

@@ -106,4 +106,4 @@ def test_the_command_plays_pursues_films_and_carries_on(world, tmp_path, capsys)
     assert Player.load(model).controller.steps == 500
     assert main(["learn", "Pendulum-v1", "--play", "--model", model]) == 1
     assert main(["learn", *world, *filming]) == 1
-    assert "another body" in capsys.readouterr().err
+    assert "other spaces" in capsys.readouterr().err

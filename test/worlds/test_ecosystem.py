@@ -18,8 +18,9 @@ from anticipatory_learning.worlds.arena import Arena
 from anticipatory_learning.worlds.arena_camera import picture
 from anticipatory_learning.worlds.arena_settings import ArenaSettings
 from anticipatory_learning.worlds.catalogue import make_world
-from anticipatory_learning.worlds.creature import Creature, Learner
+from anticipatory_learning.worlds.creature import Creature
 from anticipatory_learning.worlds.floor import Pose
+from anticipatory_learning.worlds.learning_creature import Learner
 from benchmarks.ecosystem_lives import SCARCE, live
 
 
