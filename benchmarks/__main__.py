@@ -7,7 +7,20 @@ from rich.table import Table
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Each figure beside its peer and its target.")
 parser.add_argument(
-    "name", choices=["brain", "context", "ecosystem", "inspect", "play", "rig", "rules", "safety", "vision"]
+    "name",
+    choices=[
+        "brain",
+        "context",
+        "ecosystem",
+        "endurance",
+        "inspect",
+        "interfaces",
+        "play",
+        "rig",
+        "rules",
+        "safety",
+        "vision",
+    ],
 )
 parser.add_argument("--check", action="store_true", help="exit 1 if a figure misses its target")
 parser.add_argument(

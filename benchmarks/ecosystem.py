@@ -8,6 +8,7 @@ from statistics import median
 import numpy as np
 
 from anticipatory_learning.worlds.arena import Arena
+from anticipatory_learning.worlds.arena_settings import ArenaSettings
 from anticipatory_learning.worlds.learning_creature import Learner
 from benchmarks.ecosystem_lives import SCARCE, live
 from benchmarks.figure import Figure, pool_of_workers
@@ -23,7 +24,7 @@ CHANGES = {
 
 
 def measure(options):
-    for part in (life_figures, rival_figures, search_figures, parts_figures, ros_figures):
+    for part in (life_figures, meal_figures, rival_figures, search_figures, parts_figures, ros_figures):
         if options.only in part.__name__:
             yield from part(options)
 
@@ -49,6 +50,22 @@ def cycles_of(seeds, cycles, **parameters):
     make = partial(Learner, parameters=parameters)
     runs = lives([{"make": make, "seed": seed, "cycles": cycles, "seconds": cycles * LONGEST_CYCLE} for seed in seeds])
     return [life._replace(stretches=life.stretches[:-1]) for life in runs]  # the last is what was left over
+
+
+def _first_meal(seed):
+    creature = Learner(Arena(ArenaSettings(seed=seed)))
+    body = creature.robot.body
+    while not (body.docked or body.damage or creature.robot.emulator.asleep):
+        creature.tick()
+    return creature.arena.time if body.docked else None
+
+
+def meal_figures(options):
+    with pool_of_workers() as pool:
+        times = list(pool.map(_first_meal, range(100, 100 + 4 * options.seeds)))
+    fed = [time for time in times if time is not None]
+    text = f"{len(fed)} of {len(times)}, after {np.median(fed):.0f} s (median)"
+    yield Figure("Lives that reach their first meal", text, target="all", met=len(fed) == len(times))
 
 
 def life_figures(options):

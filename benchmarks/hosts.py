@@ -1,6 +1,7 @@
 """Two machines and a switch, made of network namespaces that have no way out. It needs no privileges."""
 
 import os
+import shlex
 import subprocess
 
 _ISOLATED = ["--net", "--mount", "sh", "-c", "mount -t tmpfs tmpfs /dev/shm && ip link set lo up && echo && exec cat"]
@@ -34,6 +35,13 @@ class Host:
 
 def lone_host():
     return Host(["unshare", "--user", "--map-root-user"])
+
+
+def small_disk(folder):
+    """A host on which this folder holds 8 MB."""
+    host = lone_host()
+    host.run(f"mount -t tmpfs -o size=8m tmpfs {shlex.quote(str(folder))}")
+    return host
 
 
 class Network:

@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,18 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the folder of real calibration files and photographs is not beside the checkout")
     return folder
+
+
+@pytest.fixture
+def example(tmp_path):
+    """Saves the example of this name from docs/extending.md."""
+
+    def save(name):
+        manual = (Path(__file__).parents[1] / "docs/extending.md").read_text()
+        (tmp_path / name).write_text(re.search(rf"`{name}`.*?```python\n(.*?)```", manual, re.S)[1])
+        return tmp_path / name
+
+    return save
 
 
 @pytest.fixture

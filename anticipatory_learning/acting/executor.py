@@ -30,8 +30,8 @@ class Executor:
         self._worst = Pain()
         self._percept: Percept | None = None
         self._agreeing: list[float] = []  # the times of the latest percepts that are all alike
-        self._user_until = self._retry_at = -math.inf
-        self._failed_homings = 0
+        self._user_until = self._retry_at = self._sensed_at = -math.inf
+        self._failed_homings, self._rewound = 0, False
         self._chosen: int | None = None
         self._invited: Percept | None = None
         self._reason: str | None = None
@@ -40,6 +40,9 @@ class Executor:
 
     def sense(self) -> None:
         """The body has had new telemetry."""
+        if self._body.time < self._sensed_at:  # a simulator has started again from a moment ago
+            self._rewound, self._percept = True, None
+        self._sensed_at = self._body.time
         if self._body.busy and self._body.time < self._user_until:
             self._user_until = self._body.time + self._settings.user_priority
         next(self._life)
@@ -87,6 +90,7 @@ class Executor:
                 while obstacle := self._obstacle() or self._blindness():
                     self._report(obstacle)
                     yield
+                self._rewound = False
                 self._report(f"the {body.noun} to reach its place")
                 yield from self._home()
                 while True:
@@ -101,7 +105,7 @@ class Executor:
                     yield from self._watch(body.perform(body.actions[action], self._percept))
             except Interrupted as interruption:
                 # Only a step that the world itself cut short says anything about the action.
-                cut_short = step and (interruption.by_the_world or not step.completed)
+                cut_short = step and not self._rewound and (interruption.by_the_world or not step.completed)
                 step = replace(step, completed=False) if step and cut_short else None
                 if not step:
                     body.forget_place()
@@ -129,7 +133,7 @@ class Executor:
 
     def _pause(self) -> Waiting[None]:
         yield
-        if self._obstacle():
+        if self._obstacle() or self._rewound:
             pain = self._pain or Pain()
             raise Interrupted(by_the_world=pain.cause in _COLLISIONS and pain.reflex is not Reflex.NONE)
 

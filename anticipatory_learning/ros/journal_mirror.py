@@ -94,7 +94,7 @@ class JournalMirrorNode(StackNode):
 
 
 def main() -> int:
-    return run_node(JournalMirrorNode, light=True)
+    return run_node(JournalMirrorNode)
 
 
 if __name__ == "__main__":

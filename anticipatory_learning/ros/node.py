@@ -84,7 +84,7 @@ class StackNode(Node):
         try:
             yield
         except WriteError as error:
-            self.warn_once("disk", f"Nothing more is stored, and learning stops, until there is room. {error}")
+            self.warn_once("disk", f"Nothing more is stored or learned until there is room. {error}")
         else:
             self.warn_once("disk", "")
 

@@ -13,7 +13,7 @@ from anticipatory_learning.table import Cell
 Places = NDArray[np.bool_]
 _HEARD = 0.3
 _STALE, _NEAREST, _IN_SIGHT, _FAR = 200.0, 0.8, 2.2, 4.0  # s; m
-_WORTH_CROSSING = 0.5
+_WORTH_CROSSING, _SEARCHED = 0.5, 0.1
 
 
 def where_heard(chart: Chart, sign: int, reachable: Places) -> Cell | None:
@@ -25,6 +25,8 @@ def where_heard(chart: Chart, sign: int, reachable: Places) -> Cell | None:
 def fresh_ground(chart: Chart, here: complex, heading: float, reachable: Places) -> Cell | None:
     """Straight over ground that has not been covered lately if there is any, and else to the nearest large patch."""
     stale = np.minimum(chart.time - chart.visited_at, _STALE) / _STALE * reachable
+    if not chart.dock:  # which cannot be where the robot has been
+        stale *= np.where(np.isinf(chart.visited_at), 1, _SEARCHED)
     cells, start = np.indices(reachable.shape), np.reshape(chart.cell(here), (2, 1, 1, 1))
     offsets = (chart.point(cells) - here) * cmath.rect(1, -heading)
     candidates, turns = reachable & (np.abs(offsets) > _NEAREST), np.abs(np.angle(offsets)) / math.pi

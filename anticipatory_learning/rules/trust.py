@@ -10,6 +10,7 @@ _SURPRISES_PER_REPEAT = 6
 _ENOUGH_REPEATS = 8
 _SURPRISES_BEFORE_RETRY = 5
 _MOST_KINDS = 9
+_ONE_MISREADING = 4  # contradictions: it spoils two steps, and each differs from the one before and the one after
 _NEGLIGIBLE_EVIDENCE = 0.2  # for each change
 _FICKLE_SHARE, _UNFORESEEN_SHARE = 0.18, 0.3
 
@@ -103,6 +104,9 @@ class Trust:
                 kinds.setdefault(kind, Counter())[action] = count
         changes = sum(counts.total() for counts in kinds.values())
         if self.surprises[subject] < _UNFORESEEN_SHARE * changes or self._is_steered(subject):
+            return False
+        contradictions = sum(count for (_, about), count in self.contradictions.items() if about == subject)
+        if contradictions <= _ONE_MISREADING and not self._suspicious(subject):
             return False
         steps, evidence, freedom = self.tries.total(), 0.0, 0
         for counts in sorted(kinds.values(), key=lambda counts: -counts.total())[:_MOST_KINDS]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from anticipatory_learning.devices.base_state import CLIFF_SENSORS, STILL, BaseState, Supply, Velocity
+from anticipatory_learning.devices.open_interface import BEAMS
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.safety.base_watchdog import WHEELS, BaseWatchdog
 from anticipatory_learning.safety.pain import Pain, Reflex
@@ -17,7 +18,7 @@ from anticipatory_learning.safety.wheel_stall import WheelStall
 _REVERSE, _CREEP = 0.1, 0.03  # m/s
 _FROM_A_BUMP, _FROM_A_CLIFF, _FROM_THE_DOCK = 0.03, 0.08, 0.2  # m
 _RESPONSE, _FLINCH, _SLIP, _LONGEST_RETREAT, _SHUN, _CONTACT = 0.03, 0.15, 1.0, 6.0, 60.0, 60.0  # s
-_INRUSH = 0.3  # s
+_INRUSH, _FRUITLESS_SEARCH, _OWN_SEARCH, _ABANDONED = 0.3, 30.0, 60.0, 1.0  # s
 _LIFTED = Pain(1, "lifted", "", "A wheel is off the ground: put the robot back on the floor.", Reflex.HOLD)
 _SENT_HOME = Pain(0, "dock", "", "Going to the dock on request.", Reflex.GO_CHARGE)
 _UNDOCKING = Pain(0, "dock", "", "Leaving the dock.", Reflex.BACK_OFF)
@@ -46,6 +47,7 @@ class CreateWatchdog(BaseWatchdog):
         self._retreat: _Retreat | None = None
         self._overcharge: Pain | None = None
         self._overcharged_at = self._eased_at = self._gripped_at = self._fed_at = self._forages_until = -math.inf
+        self._hopeful_at = math.inf
         self._sent_home = self._rescued = False
         self.refusal = ""
         """Why the present command is not followed, where no reflex says so."""
@@ -172,6 +174,11 @@ class CreateWatchdog(BaseWatchdog):
             self._fed_at = self.time
         elif state.docked and self.time - max(self._fed_at, self._forages_until) > _CONTACT:
             self._forages_until = self.time + self._limits.foraging_time
+        beams = (state.infrared, state.infrared_left, state.infrared_right)
+        if not state.seeking or any(character in BEAMS for character in beams):
+            self._hopeful_at = self.time
+        elif self.time - self._hopeful_at > _FRUITLESS_SEARCH:  # a wall may hold up the robot's own search for good
+            self._hopeful_at, self._forages_until = self.time, self.time + min(self._limits.foraging_time, _OWN_SEARCH)
         if state.battery.supply is Supply.CHARGING or self._forages_until - self.time > self._limits.foraging_time + 1:
             self._forages_until = -math.inf
 
@@ -184,7 +191,8 @@ class CreateWatchdog(BaseWatchdog):
         return self.latch or self._trip or self._silence() or (_LIFTED if self.state and self.state.lifted else None)
 
     def _hunger(self, state: BaseState) -> Pain | None:
-        spared = state.battery.supply is Supply.FULL or (self.time < self._forages_until and not self.latch)
+        driven = state.docked or self._steady_clock() - self._commanded_at < _ABANDONED
+        spared = state.battery.supply is Supply.FULL or (self.time < self._forages_until and driven and not self.latch)
         hunger = None if spared else self._breached(Reflex.GO_CHARGE)
         if hunger and self.time - self._fed_at > _CONTACT:
             return replace(hunger, explanation=_NO_CONTACT)

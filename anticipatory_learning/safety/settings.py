@@ -47,7 +47,7 @@ class BaseLimits(Settings):
     full_charge: float = setting(0.8, "It carries on at this share.", 0.1, 1)
     foraging_time: float = setting(
         0.0,
-        "A hungry robot is let off a dock that gives no current for this long, to do something about it (s).",
+        "A hungry robot may be driven for this long when its dock gives no current, or is not found (s).",
         0,
         3600,
     )

@@ -105,7 +105,7 @@ class Journal:
     def _reporting(self, kind: type[StorageError] = StorageError) -> Iterator[None]:
         try:
             yield
-        except sqlite3.OperationalError as error:
+        except (sqlite3.OperationalError, OSError) as error:
             raise kind(f"Cannot use {self._path} ({error}): check the file and the free space.") from error
         except (sqlite3.DatabaseError, ValueError, TypeError) as error:
             raise damaged(self._path, _KIND) from error

@@ -2,16 +2,18 @@
 
 import itertools
 import os
+import re
 import signal
 import socket
 import subprocess
 import sys
 from contextlib import ExitStack, closing, suppress
+from pathlib import Path
 
 import pytest
 import yaml
 
-from anticipatory_learning.ros.client import StackClient
+from anticipatory_learning.ros.client import NoAnswer, StackClient
 from benchmarks.wired import Nodes, WiredArm, WiredCreate
 
 COMMAND = [sys.executable, "-m", "anticipatory_learning.cli"]
@@ -98,6 +100,45 @@ def start(tmp_path):
 def connect():
     with ExitStack() as cleanup:
         yield lambda namespace="/": cleanup.enter_context(StackClient(namespace, patience=PATIENCE))
+
+
+@pytest.fixture
+def as_documented():
+    """Waits until the live graph is what a section of docs/nodes.md says."""
+    manual = (Path(__file__).parents[2] / "docs/nodes.md").read_text()
+    sections = {part.partition("\n")[0]: re.findall(r"^\| (`.*)\|$", part, re.M) for part in manual.split("\n## ")}
+    rows = {title: [[cell.strip() for cell in row.split("|")] for row in lines] for title, lines in sections.items()}
+    types = {name: row[1] for row in rows["Names"] for name in re.findall("`(.*?)`", row[0])}
+
+    def check(client, section):
+        for node, *cells in rows[section]:
+            node, told = node.strip("`"), [{name: types[name] for name in re.findall("`(.*?)`", c)} for c in cells]
+            with suppress(NoAnswer):
+                client.wait(lambda node=node, told=told: _wiring(client, node) == told, node, PATIENCE / 4)
+            assert _wiring(client, node) == told, node
+
+    return check
+
+
+def _wiring(client, name):
+    node, namespace = client.node, client.node.get_namespace()
+    if (name, namespace) not in node.get_node_names_and_namespaces():
+        return None
+    asked = (
+        node.get_publisher_names_and_types_by_node,
+        node.get_subscriber_names_and_types_by_node,
+        node.get_service_names_and_types_by_node,
+    )
+    return [
+        {
+            topic.removeprefix(namespace).lstrip("/").removesuffix("/_action/send_goal"): kind.rpartition("/")[
+                2
+            ].removesuffix("_SendGoal")
+            for topic, (kind, *_) in ask(name, namespace)
+            if not re.search(r"rosout|parameter|type_description|^/tf$|_action/(?!send_goal)", topic)
+        }
+        for ask in asked
+    ]
 
 
 @pytest.fixture

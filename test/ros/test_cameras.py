@@ -14,6 +14,7 @@ from std_srvs.srv import Trigger
 from anticipatory_learning.ros import images
 from anticipatory_learning.ros.node import NEWEST
 from anticipatory_learning.ros.parameters import read_parameter_file
+from benchmarks.recorded import begun
 
 
 def picture(x=1):
@@ -26,7 +27,8 @@ def blue_cell(client):
     return percept and 3 in percept.cells and divmod(percept.cells.index(3), 5)[::-1]
 
 
-def test_a_video_file_is_seen_drawn_and_missed_when_it_ends(nodes, connect):
+@pytest.mark.parametrize("jpeg_quality", [0, 90])
+def test_a_video_file_is_seen_drawn_and_missed_when_it_ends(nodes, connect, jpeg_quality):
     video = cv2.VideoWriter("clip.avi", cv2.VideoWriter.fourcc(*"MJPG"), 10, (400, 300))
     for x in [1] * 10 + [3] * 20:
         video.write(picture(x))
@@ -39,7 +41,7 @@ def test_a_video_file_is_seen_drawn_and_missed_when_it_ends(nodes, connect):
         ),
         "vision",
     )
-    nodes.start("camera", camera="clip.avi")
+    nodes.start("camera", camera="clip.avi", jpeg_quality=jpeg_quality)
     client.wait(lambda: blue_cell(client) == (3, 1) and "has ended" in nodes.output("camera"), "the end")
     assert images.frame_of(client.wait(lambda: client.latest(Image, "debug_image"), "a drawing")).size == (800, 600)
 
@@ -119,3 +121,11 @@ def test_on_raw_pictures_the_arm_babbles_until_things_are_found_and_they_are_kep
     client = connect()
     assert client.wait(lambda: client.latest(msg.Percept, "percept", NEWEST), "vision").colours[1] == "hand"
     again.close()
+
+
+def test_the_nodes_of_other_machines_are_as_documented(nodes, connect, as_documented):
+    cv2.imwrite("still.png", picture())
+    nodes.start("camera", camera="still.png")
+    for node in ("journal_server", "journal_mirror"):
+        nodes.start(node, run_dir=str(begun(node, "eye_hand").path))
+    as_documented(connect(), "Where they are needed")

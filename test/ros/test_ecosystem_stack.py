@@ -15,17 +15,6 @@ from visualization_msgs.msg import MarkerArray
 from anticipatory_learning.ros.node import LATCHED, NEWEST
 from anticipatory_learning.storage.samples import SampleJournal
 
-MOTIVATION = """
-from anticipatory_learning import Motivation
-
-class Bask(Motivation):
-    def urgency(self, condition):
-        return 0
-
-    def satisfaction(self, senses):
-        return senses["light"]
-"""
-
 
 def sample(client):
     return client.latest(msg.Sample, "sample", NEWEST)
@@ -36,12 +25,13 @@ def repertoire(client):
 
 
 def test_a_robot_learns_goes_on_without_deliberation_and_carries_on_after_a_restart(
-    start, connect, anticipate, monkeypatch
+    start, connect, anticipate, monkeypatch, as_documented, example
 ):
-    Path("mine.py").write_text(MOTIVATION)
+    example("mine.py")
     monkeypatch.setenv("PYTHONPATH", f"{Path.cwd()}:{os.environ['PYTHONPATH']}")
     stack, client = start({"motivations": ["roam", "feed", "mine:Bask"], "sees_light": True}, "ecosystem"), connect()
     client.wait(lambda: repertoire(client) and any(one.genome for one in repertoire(client).behaviours), "a behaviour")
+    as_documented(client, "ecosystem")
     assert 0 in client.wait(lambda: client.latest(OccupancyGrid, "map"), "the map").data
     assert len(client.wait(lambda: client.latest(MarkerArray, "arena", NEWEST), "the arena").markers) == 8
 

@@ -19,7 +19,7 @@ from anticipatory_learning.views.life import Life
 from benchmarks.recorded import ecosystem_run, eye_hand_run
 
 
-def test_the_inspector_shows_a_saved_model_and_its_growth(start, connect):
+def test_the_inspector_shows_a_saved_model_and_its_growth(start, connect, as_documented):
     def text(layer):
         shown = client.latest(MarkerArray, "rule_markers")
         return "".join(marker.text for marker in shown.markers if marker.ns == layer) if shown else ""
@@ -27,6 +27,7 @@ def test_the_inspector_shows_a_saved_model_and_its_growth(start, connect):
     run = eye_hand_run("é: 1").path
     before = sorted(run.iterdir())
     stack, client = start(None, "inspect", run_dir=run), connect()
+    as_documented(client, "inspect")
     client.wait(lambda: "step 150 of 150" in text("status"), "the model")
     assert client.call(Trigger, "inspector/forwards").message == "step 1 of 150"
     client.wait(lambda: "after 1 steps" in text("status"), "the first step")

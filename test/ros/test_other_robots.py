@@ -1,6 +1,8 @@
 """The watchdog and the executor in front of robots that have only the standard topics."""
 
 import math
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -136,3 +138,18 @@ def test_the_learner_explores_another_arm(nodes, connect):
         stops = dict(zip(step.before.feature_names, step.before.features))
         stops[joint] = min(max(stops[joint] + (1 if way == "up" else -1), 0), 2)
         assert step.completed and list(step.after.features) == list(stops.values())
+
+
+def test_the_manuals_rover_is_guarded_and_learned(nodes, connect, example):
+    with subprocess.Popen([sys.executable, example("rover.py")]) as rover:
+        try:
+            nodes.start("watchdog", **PATIENT)
+            nodes.start("executor", stride=0.1, rows=2, columns=1)
+            nodes.start("rule_learner")
+            client, moved = connect(), []
+            client.node.create_subscription(msg.Experience, "experience", moved.append, 100)
+            client.wait(
+                lambda: any(step.completed and step.before.cells != step.after.cells for step in moved), "a move"
+            )
+        finally:
+            rover.kill()

@@ -11,12 +11,14 @@ from anticipatory_learning.ros.node import NEWEST
 
 
 @pytest.mark.parametrize("body", ["so101", "create2"])
-def test_a_robot_plays_replays_stops_and_carries_on(body, start, connect, anticipate):
+def test_a_robot_plays_replays_stops_and_carries_on(body, start, connect, anticipate, as_documented):
     def step():
         return client.latest(msg.PlayStep, "play_step", NEWEST)
 
     stack, client = start({"behaviour_steps": 20}, "play", body=body), connect()
     client.wait(lambda: step() and step().behaviours and max(map(abs, step().sensors)) > 0.1, "play")
+    if body == "so101":
+        as_documented(client, "play")
     assert "no behaviour '99'" in anticipate("motivate", "99").stderr
     assert anticipate("motivate", "0").returncode == 0
     client.wait(lambda: step().recalled == 0, "the replay")

@@ -109,10 +109,11 @@ def test_it_learns_from_nothing_then_predicts_plans_and_delivers(start, connect,
     assert anticipate("rules", "again").stdout == anticipate("rules", "run").stdout != ""
 
 
-def test_bad_goals_get_one_line_and_no_motion(start, connect, anticipate):
+def test_bad_goals_get_one_line_and_no_motion(start, connect, anticipate, as_documented):
     start({"learning_actions": 0}, namespace="left")
     client = connect("left")
     until_idle(client)
+    as_documented(client, "eye_hand")
     before = motors_after(client, 0)
     for goal, message in [
         (("bleu", 1, 1), "did you mean 'blue'"),

@@ -11,7 +11,7 @@ from gymnasium import spaces
 
 from anticipatory_learning import RuleLearner
 from anticipatory_learning.rules.living import live
-from anticipatory_learning.worlds.eye_hand import Arrangement
+from anticipatory_learning.worlds.eye_hand import Arrangement, EyeHand
 from benchmarks import tasks
 from benchmarks.rules import ours, swap_motors
 
@@ -128,3 +128,16 @@ def test_the_learners_code_knows_no_task():
     sources = list((Path(__file__).parents[2] / "anticipatory_learning/rules").glob("*.py"))
     assert len(sources) > 10
     assert [path.name for path in sources if re.search(r"\b(hand|blocks?|touch|grip\w*)\b", path.read_text())] == []
+
+
+@pytest.mark.parametrize("misread", [3, 6, 9, 12])
+def test_one_misread_picture_early_in_life_does_not_make_it_give_up(misread):
+    world = EyeHand()
+    learner, seen = RuleLearner(world.observation_space, world.action_space), world.reset(seed=0)[0]
+    for step in range(150):
+        action = learner.act(seen)
+        assert not learner.finished
+        after = world.step(action)[0]
+        if step >= misread and (after["grid"] != seen["grid"]).any():
+            after, misread = seen, 150
+        learner.observe(seen, action, seen := after)

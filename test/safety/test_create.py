@@ -8,10 +8,11 @@ from anticipatory_learning.devices.base_state import STILL, Supply, Velocity
 from anticipatory_learning.devices.open_interface import START_STREAM, Mode
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.safety.pain import Reflex
+from anticipatory_learning.safety.settings import BaseLimits
 from anticipatory_learning.worlds.create_body import Pack
 from anticipatory_learning.worlds.create_quirks import Quirks
 from anticipatory_learning.worlds.create_robot import CreateRobot
-from anticipatory_learning.worlds.floor import Drop, Floor, Pose, Post
+from anticipatory_learning.worlds.floor import Drop, Floor, Partition, Pose, Post
 
 AHEAD, BACK, SPIN = Velocity(0.2), Velocity(-0.2), Velocity(0, 1.5)
 HALL = Floor(width=200, depth=200, posts=(), drops=())
@@ -367,3 +368,15 @@ def test_rolling_one_way_and_straight_back_on_a_carpet_is_no_stall(frames):
         (1, Velocity(0, -0.6)),
     ]
     assert reflexes([pain for seconds, command in turns for pain in robot.run(seconds, command)]) == [Reflex.NONE]
+
+
+@pytest.mark.parametrize("foraging_time", [0, 120])
+def test_a_fruitless_search_gives_way_only_to_a_forager_that_is_commanding(foraging_time):
+    walled = Floor(posts=(), drops=(), partitions=(Partition(1, 1 + 9j),))
+    robot = awake(
+        floor=walled, pose=Pose(2, 1, 0), pack=Pack(share=0.28), limits=BaseLimits(foraging_time=foraging_time)
+    )
+    until(robot, lambda: robot.pain.reflex is Reflex.GO_CHARGE, 3, SPIN)
+    assert reflexes(robot.run(25, SPIN)) == [Reflex.GO_CHARGE]
+    assert (robot.run(15, SPIN)[-1].reflex is Reflex.NONE) == bool(foraging_time)
+    assert robot.run(2)[-1].reflex is Reflex.GO_CHARGE
