@@ -32,9 +32,14 @@ def kill_figures(options, folder):
         (folder / name).mkdir()
         outcome = killed_at_random(name, folder / name, 10 * options.seeds, seed=1)
         delays = [delay for own in outcome.recoveries.values() for delay in own]
-        text = "; ".join([f"{outcome.steps} steps, at most {outcome.most_lost} lost to a kill", *outcome.faults])
+        lost = [] if outcome.most_lost is None else [f"at most {outcome.most_lost} lost to a kill"]
+        text = "; ".join([f"{outcome.steps} steps", *lost, *outcome.faults])
         yield Figure(
-            f"{name}: {len(delays)} kills", text, "", "1, and no fault", outcome.most_lost <= 1 and not outcome.faults
+            f"{name}: {len(delays)} kills",
+            text,
+            "",
+            "1, and no fault",
+            (outcome.most_lost or 0) <= 1 and not outcome.faults,
         )
         yield Figure(f"{name}: until two more steps are learned", f"{median(delays):.1f} s, at worst {max(delays):.1f}")
 
@@ -59,4 +64,6 @@ def hour_figures(options, folder):
 
 
 def _step_time(before, after):
-    return 1000 * (sum(after.processor.values()) - sum(before.processor.values())) / (after.steps - before.steps)
+    """Without deliberation, which takes whatever time is left."""
+    used = sum(after.processor[node] - before.processor[node] for node in after.processor.keys() - {"deliberation"})
+    return 1000 * used / (after.steps - before.steps)

@@ -10,9 +10,11 @@ from typing import NamedTuple
 
 from anticipatory_robot import msg
 from anticipatory_robot.action import ReachGoal
+from nav_msgs.msg import OccupancyGrid
 from rclpy.action import ActionClient
 
 from anticipatory_learning.acting.settings import ACTIONS, MOVES
+from anticipatory_learning.ros import readings
 from anticipatory_learning.ros.client import StackClient
 from anticipatory_learning.ros.launcher import RunningStack
 from anticipatory_learning.ros.node import LATCHED_STREAM, NEWEST
@@ -25,8 +27,8 @@ BUSY = {"rule_learner": {"rest_after_goal": 0}, "ecosystem_simulator": {"capacit
 
 class Outcome(NamedTuple):
     steps: int
-    most_lost: int
-    """The most steps that one kill has cost."""
+    most_lost: int | None
+    """The most steps that one kill has cost. Only an arm's actions are announced before they are journalled."""
     recoveries: dict
     """Seconds from each kill until a new step had been learned, by node."""
     faults: list
@@ -60,6 +62,13 @@ class Progress:
     def await_steps(self, count):
         aim = self.kept + count
         self._client.wait(lambda: self.learned >= aim, "the learner")
+        if self._stack == "ecosystem":
+            newest = readings.seconds(self._client.latest(msg.Sample, "sample").header.stamp)
+            self._client.wait(lambda: self._mapped_until() >= newest, "the map")
+
+    def _mapped_until(self):
+        chart = self._client.latest(OccupancyGrid, "map")
+        return readings.seconds(chart.header.stamp) if chart else 0
 
     def _keep_busy(self):
         """An arm that has nothing left to learn is given goals."""
@@ -97,20 +106,15 @@ def killed_at_random(name, folder, rounds, seed=0, parameters=BUSY):
         announced = progress.kept
     stack.run.check({})
     with closing(Journal(stack.run.journal)) as journal:
-        steps, numbers = len(journal), [row[0] for row in journal.rows(0, len(journal))]
-        faults = (
-            [f"step {step.number} is false" for step in journal.since(0) if not _lawful(step)]
-            if name == "eye_hand"
-            else []
-        )
-    faults += ["the journal has a gap"] * (numbers != list(range(1, max(steps, announced) + 1)))
+        numbers = [row[0] for row in journal.rows(0, len(journal))]
+        faults = [f"step {s.number} is false" for s in journal.since(0) if not _lawful(s)] if name == "eye_hand" else []
+    faults += ["a published step is missing"] * (numbers != list(range(1, max(len(numbers), announced) + 1)))
     faults += [line for line in log.read_text().splitlines() if "Damage" in line or "Traceback" in line]
-    if name == "eye_hand":
-        model = json.loads(gzip.decompress(stack.run.rule_model.read_bytes()))
-        faults += ["a step was not learned exactly once"] * (
-            model["knowledge"]["steps"] != model["notes"]["experiences"]
-        )
-    return Outcome(steps, most_lost, recoveries, faults)
+    if name != "ecosystem":  # whose learners keep no count of their own that outlasts a restart of the odometry
+        model = json.loads(gzip.decompress((stack.run.player if name == "play" else stack.run.rule_model).read_bytes()))
+        learned = model["controller"]["counts"][0] if name == "play" else model["knowledge"]["steps"]
+        faults += [f"{learned} steps were learned"] * (learned != model["notes"]["experiences"])
+    return Outcome(len(numbers), most_lost if name == "eye_hand" else None, recoveries, faults)
 
 
 def _lost(client, progress):
@@ -126,8 +130,16 @@ def _is_back(process, victim):
 
 
 def _lawful(step):
-    """The marker has moved as the action says, or stayed at an edge."""
+    """The marker has moved as the action says, and the block only with a hand that carries it."""
     (y, x), after = (divmod(seen.cells.find(1), seen.columns) for seen in (step.before, step.after))
     across, down = MOVES.get(ACTIONS[step.action], (0, 0))
     inside = 0 <= x + across < step.before.columns and 0 <= y + down < step.before.rows
-    return after == ((y + down, x + across) if inside and step.completed else (y, x))
+    was, now = _block(step.before), _block(step.after)
+    moved = after == ((y + down, x + across) if inside and step.completed else (y, x))
+    return moved and len(was) == len(now) == 1 and (was == now or step.before.features[1].value > 0)
+
+
+def _block(seen):
+    """Each cell that it is in."""
+    hidden = [seen.cells.find(1) for feature in seen.features[:2] if feature.value]
+    return [index for index, colour in enumerate(seen.cells) if colour > 1] + hidden

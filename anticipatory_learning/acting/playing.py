@@ -1,7 +1,7 @@
 """A robot at play: one step in each period, for as long as the watchdog and the user leave it free."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from anticipatory_learning.acting.playgrounds import PLAY_PERIOD, Playground
@@ -25,6 +25,18 @@ class PlayStep(NamedTuple):
     behaviours: int
     recalled: int
     number: int = 0
+
+
+def catch_up(player: Player, steps: Iterable[PlayStep]) -> None:
+    """Learns from journalled steps, which the robot took after this player was saved."""
+    last, soreness = None, 0.0
+    for step in steps:
+        if not (last and 0 < step.time - last.time < _LATE * PLAY_PERIOD and last.recalled < 0):
+            player.reset()
+        soreness = max(step.pain, _HEALING * soreness)
+        if step.recalled < 0:
+            player.play(step.sensors, last.commands if last else None, reward=-soreness)
+        last = step
 
 
 class Playing:

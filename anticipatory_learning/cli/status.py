@@ -12,6 +12,7 @@ from anticipatory_learning.devices import so101
 from anticipatory_learning.ros import base_messages, messages
 from anticipatory_learning.ros.client import NoAnswer, StackClient
 from anticipatory_learning.ros.node import LATCHED, NEWEST
+from anticipatory_learning.ros.sides import SIMULATED
 from anticipatory_learning.views.words import grid_text, rate_text
 
 _MOST_PARTS = 5  # those of the eye-hand stack
@@ -25,7 +26,7 @@ def status(options: Namespace) -> int:
             """Of the parts that this robot has."""
             parts: dict[str, tuple[Callable[[Any], str], Any]] = {"Watchdog": (_pain, client.pain)}
             for title, describe, kind, topic, qos in _PARTS:
-                latest = client.latest(kind, topic, qos)
+                latest = client.latest(kind, topic, qos) or client.latest(kind, SIMULATED + topic, qos)
                 if latest or client.node.count_publishers(topic):
                     parts[title] = describe, latest
             return {title: part for title, part in parts.items() if title != "Arm" or "Base" not in parts}

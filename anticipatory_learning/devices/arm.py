@@ -52,7 +52,7 @@ class Arm:
         self._settled_trim = self._trim.copy()
         self._route: Trajectory | None = None
         self._route_start, self._route_time = self.goal, 0.0
-        self._time = math.inf
+        self._time, self._ahead = math.inf, 0.0
         self._last_command = 0
         self.parking = False
         self.reflex = Reflex.HOLD
@@ -84,8 +84,9 @@ class Arm:
             self._last_command = command
 
     def set_off(self) -> None:
-        """Sends a new route's first goal now, where the next tick could be a whole period away."""
-        if self._route is not None and not self._route_time and not self.parking and self.reflex is Reflex.NONE:
+        """Takes the next tick's step along a new route now, since that could be a whole period away."""
+        if self._route is not None and not (self._route_time or self._ahead or self.parking or self.reflex):
+            self._ahead = CONTROL_PERIOD
             self._advance(self._route, CONTROL_PERIOD)
             self._servos.aim(self._servo_goal())
 
@@ -112,7 +113,7 @@ class Arm:
     def tick(self, now: float) -> MotorState:
         # After a hiccup the arm is late, not fast.
         elapsed = min(now - self._time, 2 * CONTROL_PERIOD) if now > self._time else CONTROL_PERIOD
-        self._time = now
+        self._time, elapsed, self._ahead = now, max(elapsed - self._ahead, 0), max(self._ahead - elapsed, 0)
         reading = self._servos.read()  # first, or a goal could clear a servo's trip before it is seen
         self._positions.append(np.where(np.isnan(reading.position), self._positions[-1], reading.position))
         limp = self._servos.output_limit == 0

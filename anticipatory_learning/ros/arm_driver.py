@@ -42,6 +42,7 @@ class ArmDriverNode(DriverNode):
         self.create_timer(CONTROL_PERIOD, self._tick)
         if self.get_parameter("use_sim_time").value:
             self.every(self.wiring.watchdog_timeout / 10, self._obey)
+            self.every(0.1, self._mend)  # a simulator that has started again waits for this
 
     def close(self) -> None:
         simulated_time = self.get_parameter("use_sim_time").value

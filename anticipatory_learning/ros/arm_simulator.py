@@ -13,6 +13,7 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image
 from std_srvs.srv import Trigger
 
+from anticipatory_learning.devices import so101
 from anticipatory_learning.devices.calibration import read_calibration
 from anticipatory_learning.devices.settings import CONTROL_PERIOD, MotionSettings
 from anticipatory_learning.ros import messages, readings
@@ -28,6 +29,7 @@ from anticipatory_learning.worlds.rig import Rig
 from anticipatory_learning.worlds.rig_settings import SIMULATED_CALIBRATION, RigSettings
 
 _PATIENCE = 0.5  # s of the steady clock to wait for a node before going on without it
+_DRIVER_PATIENCE = 10.0
 _WATCHDOG_LAG = 0.15  # s of robot time
 _IDLE_AFTER = 1.0  # s of robot time without motion, from when time passes at real speed
 _SETTLED_AFTER = 0.1
@@ -79,6 +81,7 @@ class ArmSimulatorNode(StackNode):
         listener = threading.Thread(target=executor.spin)
         listener.start()
         try:
+            self._await_driver()
             while not self.stopping:
                 self._period()
             deadline = time.monotonic() + self.settings(MotionSettings).parking_time
@@ -93,6 +96,12 @@ class ArmSimulatorNode(StackNode):
         self._rig.close()
         self._store()
 
+    def _await_driver(self) -> None:
+        """Time that passed without it would look like a power cut."""
+        deadline = time.monotonic() + _DRIVER_PATIENCE
+        while not (self._terminal.connected or self.stopping) and time.monotonic() < deadline:
+            self._terminal.serve(CONTROL_PERIOD)
+
     def _period(self) -> None:
         rig = self._rig
         self._clock_ticks.publish(Clock(clock=messages.header_at(rig.time).stamp))
@@ -105,7 +114,7 @@ class ArmSimulatorNode(StackNode):
             self._moved_at = rig.time
         elif math.isclose(rig.time - self._moved_at, _SETTLED_AFTER, abs_tol=1e-6):
             self._store()
-        if rig.picture_due and not self.stopping:
+        if rig.picture_due and not self.stopping and self._images.get_subscription_count():
             self._publish_picture()
 
     def _serve_driver(self) -> None:
@@ -134,6 +143,8 @@ class ArmSimulatorNode(StackNode):
         )
 
     def _store(self) -> None:
+        burnt = ", ".join(name for name, servo in zip(so101.NAMES, self._rig.bus.servos) if servo.burnt)
+        self.warn_once("damage", burnt and f"Damage to the arm: burnt {burnt}.")
         if self.run_directory:
             with self.storing():
                 write_document(self.run_directory.simulator, SIMULATOR, self._rig.snapshot())

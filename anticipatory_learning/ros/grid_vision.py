@@ -1,6 +1,7 @@
 """The grid_vision node: images in, percepts out."""
 
 import time
+from contextlib import closing
 from typing import Any
 
 import cv2
@@ -14,6 +15,7 @@ from anticipatory_learning.ros import images, messages, readings
 from anticipatory_learning.ros.image_feed import ImageFeed
 from anticipatory_learning.ros.node import NEWEST, StackNode, run_node
 from anticipatory_learning.storage.documents import read_document, write_document
+from anticipatory_learning.storage.journal import Journal
 from anticipatory_learning.storage.run_directory import SHAPES
 from anticipatory_learning.table import Table
 from anticipatory_learning.vision.eyes import FROZEN, Eyes
@@ -30,7 +32,7 @@ class GridVisionNode(StackNode):
         super().__init__("grid_vision")
         cv2.setNumThreads(1)  # the pictures are too small to share out
         self._eyes = Eyes(self.settings(VisionSettings), self.settings(Table))
-        self._things_stored = 0
+        self._things_stored, self._needs_joints = 0, False
         if (
             isinstance(vision := self._eyes.vision, ShapeVision)
             and self.run_directory
@@ -38,6 +40,11 @@ class GridVisionNode(StackNode):
         ):
             with read_document(self.run_directory.shapes, SHAPES) as stored:
                 vision.restore(stored)
+        if self.run_directory and self.run_directory.journal.exists():
+            with closing(Journal(self.run_directory.journal)) as journal:
+                for last in journal.since(len(journal) - 1):
+                    vision.recall(last.after)
+                    self._needs_joints = any(feature.name == "grip" for feature in last.after.features)
         self._timeout = self.settings(CameraSettings).camera_timeout
         self._heard = self._changed = self._drawn = time.monotonic()
         self._motors = b""
@@ -56,6 +63,8 @@ class GridVisionNode(StackNode):
 
     def _see(self, image: Any) -> None:
         self._heard = now = time.monotonic()
+        if self._needs_joints and not self._motors:  # only they tell what the arm hides, and holds
+            return
         # A camera that leaves its stamps empty is taken to have no delay.
         taken = readings.seconds(image.header.stamp) or self.get_clock().now().nanoseconds / 1e9
         try:

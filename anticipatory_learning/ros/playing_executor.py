@@ -1,6 +1,8 @@
 """The executor node of a robot that plays."""
 
+import json
 import time
+from contextlib import closing
 from dataclasses import asdict
 from functools import partial
 from typing import Any
@@ -10,7 +12,7 @@ from anticipatory_robot import msg
 from std_msgs.msg import Empty
 
 from anticipatory_learning.acting.playgrounds import ArmPlayground, BasePlayground
-from anticipatory_learning.acting.playing import Playing, PlayStep
+from anticipatory_learning.acting.playing import Playing, PlayStep, catch_up
 from anticipatory_learning.acting.settings import PlaygroundSettings, WhimSettings
 from anticipatory_learning.devices import so101
 from anticipatory_learning.devices.settings import MotionSettings
@@ -23,12 +25,22 @@ from anticipatory_learning.ros.steady_executor import SteadyExecutorNode
 from anticipatory_learning.ros.watching import Watching
 from anticipatory_learning.safety.pain import Pain, Reflex
 from anticipatory_learning.safety.settings import BodySettings
-from anticipatory_learning.storage.documents import write_document
-from anticipatory_learning.storage.run_directory import PLAYER
+from anticipatory_learning.storage.documents import read_document, write_document
+from anticipatory_learning.storage.run_directory import PLAYER, RunDirectory
+from anticipatory_learning.storage.samples import RowJournal
 from anticipatory_learning.table import Table
 from anticipatory_learning.views.scene import Label, Scene
 
 _HEARTBEAT, _SAVE_EVERY = 0.04, 30.0  # s
+
+
+def _unlearned(run: RunDirectory) -> list[PlayStep]:
+    consumed = 0
+    if run.player.exists():
+        with read_document(run.player, PLAYER, compressed=True) as saved:
+            consumed = int(saved["notes"]["experiences"])
+    with closing(RowJournal(run.journal)) as journal:
+        return [PlayStep(*json.loads(text)) for _, text in journal.rows(consumed + 1, len(journal))]
 
 
 class PlayingExecutorNode(SteadyExecutorNode):
@@ -49,9 +61,11 @@ class PlayingExecutorNode(SteadyExecutorNode):
             kind, topic, convert = msg.MotorState, "motor_state", messages.motors_of  # type: ignore[assignment]
         carried_on = run and run.player.exists() and Player.load(run.player, **settings)
         player = carried_on or Player(ground.motors, ground.motors, **settings)
+        if run and run.journal.exists():
+            catch_up(player, _unlearned(run))
         Homeokinesis(1, 1).step(np.zeros(1))  # compiles while the robot stands
-        self._playing, self._pain = Playing(ground, player, self.unwritten.put), Pain(reflex=Reflex.HOLD)
-        self._unsaved: dict[str, Any] | None = None
+        self._playing, self._pain = Playing(ground, player, self._record), Pain(reflex=Reflex.HOLD)
+        self._unsaved: tuple[float, dict[str, Any]] | None = None
         self._saved_at = time.monotonic()
         self._steps = self.create_publisher(msg.PlayStep, "play_step", 20)
         self._situations = self.create_publisher(msg.Situation, "situation", LATCHED)
@@ -65,8 +79,8 @@ class PlayingExecutorNode(SteadyExecutorNode):
     def announce(self, row: PlayStep) -> None:
         fields = row._asdict()
         self._steps.publish(msg.PlayStep(header=messages.header_at(fields.pop("time"), self.base_frame), **fields))
-        if state := self._unsaved:
-            self._unsaved = None
+        if self._unsaved and self._unsaved[0] == row.time:
+            (_, state), self._unsaved = self._unsaved, None
             self._save(state)
 
     def motivate(self, name: str) -> str:
@@ -99,5 +113,9 @@ class PlayingExecutorNode(SteadyExecutorNode):
 
     def _report(self) -> None:
         self._situations.publish(msg.Situation(experiences=self.journalled, waiting_for=self._playing.waiting_for))
+
+    def _record(self, step: PlayStep) -> None:
+        """A state is saved with the very step that led to it."""
         if time.monotonic() - self._saved_at > _SAVE_EVERY:
-            self._saved_at, self._unsaved = time.monotonic(), self._playing.player.state()
+            self._saved_at, self._unsaved = time.monotonic(), (step.time, self._playing.player.state())
+        self.unwritten.put(step)

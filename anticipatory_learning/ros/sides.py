@@ -5,6 +5,9 @@ from anticipatory_learning.ros.parameters import EVERY_NODE, for_node
 
 _THINKERS = ("grid_vision", "rule_learner", "deliberation", "floor_sense")
 _MIRRORED = ("experience", "situation", "sample")
+_ADVICE = ("percept", "next_action", "repertoire", "waypoint", "floor_context")
+SIMULATED = "simulated/"
+"""Goes before all that a simulation's workstation sends to the robot, so that no real one hears it."""
 _JPEG_QUALITY = 90  # plain pictures at 640 x 480 would take 220 Mbit/s
 
 
@@ -22,5 +25,8 @@ def share_of(side: str, group: Group) -> Group:
 
 
 def remappings(group: Group, node: str) -> list[str]:
-    topics = _MIRRORED if "journal_mirror" in group.nodes and node in _THINKERS else ()
-    return [word for topic in topics for word in ("-r", f"{topic}:=journal_mirror/{topic}")]
+    mirrored = "journal_mirror" in group.nodes
+    prefixes = dict.fromkeys(_MIRRORED if mirrored and node in _THINKERS else (), "journal_mirror/")
+    if group.rig["sim"] and (mirrored or "journal_server" in group.nodes):
+        prefixes |= dict.fromkeys(_ADVICE, SIMULATED)
+    return [word for topic, prefix in prefixes.items() for word in ("-r", f"{topic}:={prefix}{topic}")]

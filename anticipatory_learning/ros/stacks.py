@@ -133,7 +133,7 @@ def _claim(run: RunDirectory, blueprint: Blueprint, has_devices: bool) -> None:
 def _write_parameters(group: Group) -> None:
     sim = group.rig["sim"]
     if sim:
-        group.run.simulated_port.unlink(missing_ok=True)  # after a crash it could lead to somebody's terminal
+        group.run.simulated_port.unlink(missing_ok=True)  # after a reboot it could lead anywhere
     # The arm's driver alone needs every tick of /clock. The others read robot time from the stamps.
     sections = {
         f"/**/{node}": values | {"use_sim_time": sim and node == "arm_driver"} for node, values in group.nodes.items()

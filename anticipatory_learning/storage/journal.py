@@ -14,6 +14,7 @@ from anticipatory_learning.percept import Experience, Feature, Percept
 from anticipatory_learning.storage.documents import FORMAT, check_format, damaged
 
 _KIND = "journal"
+_READ_WHOLE, _TAIL = 32 << 20, 1000  # bytes; rows
 _SCHEMA = f"""
     BEGIN;
     CREATE TABLE experiences (number INTEGER PRIMARY KEY, {{columns}});
@@ -50,8 +51,11 @@ class Journal:
             return int(self._database.execute("SELECT coalesce(max(number), 0) FROM experiences").fetchone()[0])
 
     def check(self) -> None:
+        """A long life would take minutes to read, so then only its end is, which also shows a file cut short."""
         with self._reporting():
-            if self._database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            if self._path.stat().st_size > _READ_WHOLE:
+                self.rows(len(self) - _TAIL, _TAIL + 1)
+            elif self._database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise damaged(self._path, _KIND)
 
     def extend(self, steps: Sequence[Any]) -> None:

@@ -12,6 +12,7 @@ from anticipatory_learning.storage.documents import read_document, write_documen
 from anticipatory_learning.storage.run_directory import LATCH
 
 _NOTABLE_HEAT = 0.2
+_UNSTORED = Pain(0, "stop", "", "Stopped before a restart: run `anticipate resume` to carry on.", Reflex.HOLD, True)
 
 
 class LatchStore:
@@ -29,10 +30,12 @@ class LatchStore:
                     self.latch = Pain(**stored["latch"] | {"reflex": Reflex.HOLD})
                 if (stored_at := float(stored.get("time", 0))) > self.stored_at:
                     self.stored_at, self.heat = stored_at, {name: float(h) for name, h in stored["heat"].items()}
+        if not self.latch and any(_mark(path).exists() for path in paths):
+            self.latch = _UNSTORED
 
     def keep(self, latch: Pain | None, heat: Mapping[str, float]) -> Future[None] | None:
         warmer = any(abs(share - self.heat.get(name, 0)) > _NOTABLE_HEAT for name, share in heat.items())
-        if latch == self.latch and not warmer:
+        if latch == self.latch and not warmer and not self.trouble:
             return None
         self.latch, self.heat, self.stored_at = latch, self.heat | dict(heat), time.time()
         return self._writer.submit(
@@ -47,7 +50,15 @@ class LatchStore:
         for path in self._paths:
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
+                if content["latch"]:
+                    _mark(path).touch()
                 write_document(path, LATCH, content)
+                _mark(path).unlink(missing_ok=True)
             except (StorageError, OSError) as error:
-                trouble = f"A stop would not outlast a restart. {error}"
+                trouble = f"A stop may not outlast a restart. {error}"
         self.trouble = trouble
+
+
+def _mark(path: Path) -> Path:
+    """It stands until the latch has been written, since a full disk still takes an empty file."""
+    return path.with_name(f"{path.name}.stopped")

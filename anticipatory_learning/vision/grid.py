@@ -110,6 +110,16 @@ class GridVision:
         self._use(TaughtPalette(looks))
         return looks
 
+    def recall(self, percept: Percept) -> None:
+        """Takes up an earlier percept's things, which the arm may be hiding by now."""
+        if percept.colours != self._names or (percept.rows, percept.columns) != self.shape:
+            return
+        felt = {feature.name: feature.value for feature in percept.features}
+        for cell, colour in zip(self._cells, percept.cells):
+            if colour := felt.get(BENEATH, 0) if colour == self._marker else colour:
+                self._tracker.resting[cell] = Blob(colour, cell, 0)
+        self._carried = felt.get(CARRIED, 0)
+
     def see(self, picture: Picture) -> NDArray[np.uint8]:
         """Rows x columns indices into `colours`."""
         cells = bytearray(self.perceive(picture).cells)
@@ -155,7 +165,7 @@ class GridVision:
         if self._marker_name is not None and self._marker_name not in palette.names:
             raise unknown("marker colour", self._marker_name, palette.names[1:])
         self._palette, self._names, self._tracker, self._carried = palette, palette.names, Tracker(self._table), 0
-        self._marker = -1 if self._marker_name is None else palette.names.index(self._marker_name)
+        self._marker: int = -1 if self._marker_name is None else palette.names.index(self._marker_name)
         self.sight = None
 
     def _canvas_for(self, size: tuple[int, int], around: Sequence[Place] = ()) -> Canvas:

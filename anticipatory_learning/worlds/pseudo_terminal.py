@@ -25,17 +25,15 @@ class PseudoTerminal:
         os.close(slave)  # so that a driver's going away can be told
         os.set_blocking(self._master, False)
         self.connected = False
+        self._handle = os.open(self.device, os.O_PATH)
         if link:
             try:
-                if link.is_symlink() and link.readlink().is_relative_to("/dev/pts") and self._is_stale(link):
+                if link.is_symlink() and link.readlink().match("/proc/*/fd/*") and not link.exists():
                     link.unlink()
-                link.symlink_to(self.device)
+                # This way dies with the process, where the device's number would soon be somebody else's terminal.
+                link.symlink_to(f"/proc/{os.getpid()}/fd/{self._handle}")
             except OSError as error:
                 raise DeviceError(f"Cannot make the port {link} ({error.strerror}): choose a free path.") from error
-
-    def _is_stale(self, link: Path) -> bool:
-        """Its terminal is gone, or its number has been given to a newer one."""
-        return not link.exists() or str(link.readlink()) == self.device or link.stat().st_ctime > link.lstat().st_ctime
 
     def serve(self, timeout: float) -> None:
         """Answers whatever arrives first within the time."""
@@ -65,4 +63,5 @@ class PseudoTerminal:
     def close(self) -> None:
         if self._link:
             self._link.unlink(missing_ok=True)
+        os.close(self._handle)
         os.close(self._master)

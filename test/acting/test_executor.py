@@ -5,7 +5,10 @@ import pytest
 
 from anticipatory_learning.acting.settings import ACTIONS
 from anticipatory_learning.table import Table
+from anticipatory_learning.vision.eyes import Eyes
+from anticipatory_learning.vision.frames import Frame
 from anticipatory_learning.vision.grid import GridVision
+from anticipatory_learning.vision.settings import VisionSettings
 from anticipatory_learning.worlds.rig_settings import RigSettings
 
 NORTH, EAST, SOUTH, WEST, GRIP, RELEASE = range(len(ACTIONS))
@@ -109,3 +112,15 @@ def test_an_arm_that_cannot_get_to_its_cell_says_so_and_stops_trying(robot):
     for _ in range(1500):
         robot.tick()
     assert (len(sent), "cannot get above its cell" in robot.waiting_for) == (4, True)
+
+
+def test_vision_that_starts_again_recalls_a_block_that_the_hand_hides(robot):
+    do(robot, *TO_THE_BLOCK)
+    last, camera = robot.percept(), RigSettings().camera_parameters(Table())
+    eyes = Eyes(VisionSettings.pick(camera), Table())
+    eyes.vision.recall(last)
+    gone = Frame(
+        np.where(robot.rig.picture()[..., 2:] > 1.5 * robot.rig.picture()[..., :1], 20, robot.rig.picture()), "rgb8"
+    )
+    assert seen(eyes.look(gone, 0.0)) == {"red": (1, 4), "beneath": 3}
+    assert seen(Eyes(VisionSettings.pick(camera), Table()).look(gone, 0.0)) == {"red": (1, 4)}

@@ -204,3 +204,16 @@ def test_real_bytes_cross_a_pseudo_terminal_with_or_without_an_echo(rig, echo):
     assert motors.position == pytest.approx(rig.data.qpos[:6], abs=0.001)
     assert motors.voltage.tolist() == [12.0] * 6
     assert motors.temperature.tolist() == [25.0] * 6
+
+
+@pytest.mark.parametrize("commands_a_period", [1, 3])
+def test_setting_off_at_once_does_not_speed_up_a_stream_of_commands(rig, commands_a_period):
+    run(rig, arm := connect(rig), 1)
+    start = arm.goal.copy()
+    for period in range(10):
+        for _ in range(commands_a_period):
+            swing(arm)
+            arm.set_off()
+        lead = np.abs(arm.goal - start).max()
+        assert lead == pytest.approx((period + 1) * 0.02 * MotionSettings().joint_speed, rel=0.01)
+        run(rig, arm, 1)

@@ -1,4 +1,5 @@
 import json
+import os
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -9,7 +10,9 @@ from anticipatory_learning.errors import StorageError
 from anticipatory_learning.percept import Experience, Feature, Percept
 from anticipatory_learning.rules.apprentice import Apprentice
 from anticipatory_learning.rules.settings import RuleSettings
+from anticipatory_learning.safety.pain import Pain, Reflex
 from anticipatory_learning.storage.journal import Journal
+from anticipatory_learning.storage.latch import LatchStore
 from anticipatory_learning.storage.run_directory import RunDirectory
 
 RIG, ACTIONS = {"rows": 1}, ["left", "right"]
@@ -99,4 +102,25 @@ def test_files_from_a_newer_version_are_refused(run):
         run.check(RIG)
     run.description.write_text(json.dumps(json.loads(run.description.read_text()) | {"format": 99}))
     with pytest.raises(StorageError, match=r"run\.json was written by a newer version"):
+        run.check(RIG)
+
+
+def test_a_stop_that_cannot_be_written_outlasts_a_restart_and_is_written_later(run):
+    stop = Pain(0, "stop", "", "Stopped.", Reflex.HOLD, True)
+    (obstacle := run.path / f".{run.latch.name}.draft").mkdir()
+    (store := LatchStore([run.latch])).keep(stop, {}).result()
+    assert store.trouble and LatchStore([run.latch]).latch.latched
+    obstacle.rmdir()
+    store.keep(stop, {}).result()
+    assert (store.trouble, LatchStore([run.latch]).latch) == ("", stop)
+    store.keep(None, {}).result()
+    assert LatchStore([run.latch]).latch is None
+
+
+def test_a_long_journal_that_is_cut_short_is_noticed(run):
+    with closing(Journal(run.journal, writable=True)) as journal:
+        journal.insert([(number, "x" * 4000, 0, "", 1, 0, "") for number in range(61, 9000)])
+    run.check(RIG)
+    os.truncate(run.journal, run.journal.stat().st_size - 8192)
+    with pytest.raises(StorageError, match="is damaged"):
         run.check(RIG)

@@ -1,5 +1,9 @@
 """The emulators have the real devices' traps, and an unguarded robot in them comes to harm."""
 
+import subprocess
+import sys
+from contextlib import closing
+
 import pytest
 
 from anticipatory_learning.devices import open_interface as oi
@@ -7,11 +11,13 @@ from anticipatory_learning.devices import sts3215
 from anticipatory_learning.devices.calibration import ServoCalibration
 from anticipatory_learning.devices.open_interface import Mode
 from anticipatory_learning.devices.sts3215 import Fault, FrameReader
+from anticipatory_learning.errors import DeviceError
 from anticipatory_learning.worlds.bus_emulator import EmulatedBus
 from anticipatory_learning.worlds.create_body import CreateBody, Damage, Pack
 from anticipatory_learning.worlds.create_emulator import CreateEmulator
 from anticipatory_learning.worlds.create_quirks import Quirks
 from anticipatory_learning.worlds.floor import MIDDLE, Floor, Pose
+from anticipatory_learning.worlds.pseudo_terminal import PseudoTerminal
 from anticipatory_learning.worlds.servo_emulator import MODEL_7V4, MODEL_12V, EmulatedServo
 
 START, SAFE, FULL, SEEK = (bytes([opcode]) for opcode in (128, 131, 132, 143))
@@ -167,3 +173,18 @@ def test_two_servos_with_one_id_collide():
     twins[0][sts3215.POSITION], twins[1][sts3215.POSITION] = 1304, 2571
     reply = EmulatedBus(twins).answer(sts3215.read(1, sts3215.POSITION.address, 2).encode())
     assert len(reply) == 8 and not list(FrameReader().feed(reply))
+
+
+def test_the_port_of_a_killed_emulator_leads_to_nobody_elses_terminal(tmp_path):
+    link = tmp_path / "port"
+    dying = "import os, pathlib, sys; from anticipatory_learning.worlds.pseudo_terminal import PseudoTerminal; "
+    subprocess.run(
+        [sys.executable, "-c", f"{dying}PseudoTerminal(bytes, pathlib.Path(sys.argv[1])); os._exit(0)", link],
+        check=True,
+    )
+    with closing(PseudoTerminal(bytes)):
+        assert link.is_symlink() and not link.exists()
+        with closing(PseudoTerminal(bytes, link)) as successor:
+            assert str(link.resolve()) == successor.device
+            with pytest.raises(DeviceError, match="choose a free path"):
+                PseudoTerminal(bytes, link)
