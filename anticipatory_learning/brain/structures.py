@@ -6,7 +6,7 @@ import numpy as np
 
 from anticipatory_learning.brain.settings import ModelSettings
 from anticipatory_learning.brain.units import DIRECT, RIDGE, SHAPE, SHAPES, Layer
-from anticipatory_learning.compiled import Array
+from anticipatory_learning.compiled import Array, careful
 
 _BROOD, _FULL_SIZE, _MOST_BROODS = 10, 200, 4  # children in a generation on so many samples; a small memory gets more
 _USUAL_WEIGHT, _USUAL_RIDGE, _USUAL_DIRECT = -1.0, -4.0, -2.0
@@ -51,18 +51,17 @@ class StructureEvolution:
         self._leeway = np.array([*[_LEEWAY] * inputs, *[np.inf] * inputs, _RIDGE_LEEWAY, _RIDGE_LEEWAY, np.inf])
 
     def evolve(self, inputs: Array, targets: Array, counts: Array, generations: int) -> Structured:
-        outputs, noises = (
-            targets.shape[1],
-            1 / np.sqrt(counts),
-        )  # a mean is less noisy, but the units still fit it badly
+        outputs = targets.shape[1]
+        noises = 1 / np.sqrt(counts)  # a mean is less noisy, but the units still fit it badly
         fitness, layers = np.full(outputs, -np.inf), dict[int, Layer]()
+        leeway = self._leeway * (min(_HEIRS_LEEWAY * max(len(inputs) / 30, 1), 1) if self._heirs else 1)
 
         def compete(structure: Array) -> None:
             if (layer := Layer.grown(structure, inputs, noises)) is None:
                 return
             evidence, variances = layer.judge(targets, self._usual_variances)
-            evidence += self._plausibility(structure, len(inputs))
-            for output in np.flatnonzero(evidence > fitness).tolist():
+            evidence += _plausibility(structure, self._ancestors, leeway, bool(self._heirs))
+            for output in (evidence > fitness).nonzero()[0].tolist():
                 if output in layers:
                     self._mates[self._random.integers(_MATES)] = self._champions[output]
                     self._trails[output] += _TRAIL * (self._champions[output] - self._trails[output])
@@ -92,15 +91,6 @@ class StructureEvolution:
     def restore(self, state: dict[str, Any]) -> None:
         for name in _STATE:
             setattr(self, f"_{name}", np.array(state[name], float).reshape(np.shape(getattr(self, f"_{name}"))))
-
-    def _plausibility(self, structure: Array, samples: int) -> Array:
-        count = self._inputs
-        leeway = self._leeway * (min(_HEIRS_LEEWAY * max(samples / 30, 1), 1) if self._heirs else 1)
-        strays = ((structure - self._ancestors) / leeway) ** 2
-        expressed = structure[count : 2 * count]
-        strays[:, :count] *= expressed / np.where(structure < self._ancestors, _STILL**2, 1)[:, :count]
-        changes = np.abs(expressed - self._ancestors[:, count : 2 * count]).sum(axis=1) * bool(self._heirs)
-        return np.asarray(-strays.sum(axis=1) / 2 - _COST_OF_A_GENE * (expressed.sum() + 4 * changes))
 
     def _brood(self, size: int) -> Array:
         random, count = self._random, self._inputs
@@ -143,6 +133,22 @@ class StructureEvolution:
         children[:, :count] = children[:, :count].clip(-_WIDEST, self._most_weight)
         children[:, RIDGE:SHAPE] = children[:, RIDGE:SHAPE].clip((self._lowest_ridge, _LOWEST_RIDGE), _WIDEST)
         return np.asarray(children)
+
+
+@careful
+def _plausibility(structure: Array, ancestors: Array, leeway: Array, heirs: bool) -> Array:
+    """The log prior of a structure for each output, by how far it strays from that output's ancestor."""
+    count, priors = (len(structure) + RIDGE) // 2, np.zeros(len(ancestors))
+    for output in range(len(ancestors)):
+        ancestor = ancestors[output]
+        for gene in range(len(structure)):
+            stray = ((structure[gene] - ancestor[gene]) / leeway[gene]) ** 2
+            if gene < count:
+                promoter = structure[count + gene]
+                stray *= promoter / (_STILL**2 if structure[gene] < ancestor[gene] else 1)
+                priors[output] -= _COST_OF_A_GENE * (promoter + 4 * heirs * abs(promoter - ancestor[count + gene]))
+            priors[output] -= stray / 2
+    return priors
 
 
 _STATE = ("champions", "mates", "trails", "ancestors", "variances", "usual_variances", "heirs")

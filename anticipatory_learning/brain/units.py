@@ -5,12 +5,13 @@ then the genes named below. Least squares with a ridge is Bayesian regression, w
 and a spread for each prediction.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtrs
 
-from anticipatory_learning.compiled import Array, Indices, compiled
+from anticipatory_learning.compiled import Array, Indices, careful, compiled
 
 RIDGE, DIRECT, SHAPE = -3, -2, -1
 """The logarithms of the ridge and of the weight of the connections that bypass the units, and the units' shape."""
@@ -32,19 +33,14 @@ class Layer(NamedTuple):
     @classmethod
     def grown(cls, structure: Array, inputs: Array, noises: Array) -> "Layer | None":
         """None if the least squares are too ill-conditioned to solve."""
-        count = inputs.shape[1]
-        expressed = np.flatnonzero(structure[count : 2 * count])
-        weights, (ridge, direct) = np.exp(structure[expressed]), np.exp(structure[[RIDGE, DIRECT]])
-        centres, shape = inputs.T[expressed] * weights[:, np.newaxis], int(structure[SHAPE])
-        centres = np.ascontiguousarray(centres)
+        expressed, weights, centres = _expressed(structure, inputs)
+        ridge, direct, shape = math.exp(structure[RIDGE]), math.exp(structure[DIRECT]), int(structure[SHAPE])
         factor, failed = dpotrf(_gram(centres, shape, direct, ridge * noises).T, lower=1, clean=0, overwrite_a=1)
         return None if failed else cls(expressed, weights, centres, direct, shape, ridge, factor)
 
     def judge(self, targets: Array, usual: Array) -> tuple[Array, Array]:
         """For each output, the log evidence and the variance that explains it best, given the `usual` one."""
-        count = len(targets) + _PRIOR_SAMPLES
-        variance = ((self._whitened(targets) ** 2).sum(axis=0) + _PRIOR_SAMPLES * usual) / count
-        return -count / 2 * np.log(variance) - np.log(self.factor.diagonal()).sum(), variance
+        return _evidence(np.asfortranarray(self._whitened(targets)).T, self.factor.T, usual)
 
     def output_weights(self, target: Array) -> Array:
         return np.asarray(dtrtrs(self.factor, self._whitened(target), lower=1, trans=1)[0])
@@ -69,6 +65,35 @@ class Layer(NamedTuple):
 
     def _whitened(self, columns: Array) -> Array:
         return np.asarray(dtrtrs(self.factor, columns, lower=1)[0])
+
+
+@compiled
+def _expressed(structure: Array, inputs: Array) -> tuple[Indices, Array, Array]:
+    samples, count = inputs.shape
+    expressed, weights, centres, found = np.empty(count, np.int64), np.empty(count), np.empty((count, samples)), 0
+    for axis in range(count):
+        if structure[count + axis]:
+            expressed[found], weights[found] = axis, math.exp(structure[axis])
+            for at in range(samples):
+                centres[found, at] = inputs[at, axis] * weights[found]
+            found += 1
+    return expressed[:found], weights[:found], centres[:found]
+
+
+@careful
+def _evidence(whitened: Array, factor: Array, usual: Array) -> tuple[Array, Array]:
+    """`whitened` has a row for each output."""
+    count, volume = len(factor) + _PRIOR_SAMPLES, 0.0
+    for at in range(len(factor)):
+        volume += math.log(factor[at, at])
+    evidence, variances = np.empty(len(usual)), np.empty(len(usual))
+    for output in range(len(usual)):
+        squares = _PRIOR_SAMPLES * usual[output]
+        for part in whitened[output]:
+            squares += part * part
+        variances[output] = squares / count
+        evidence[output] = -count / 2 * math.log(variances[output]) - volume
+    return evidence, variances
 
 
 @compiled

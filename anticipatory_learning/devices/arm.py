@@ -113,7 +113,7 @@ class Arm:
     def tick(self, now: float) -> MotorState:
         # After a hiccup the arm is late, not fast.
         elapsed = min(now - self._time, 2 * CONTROL_PERIOD) if now > self._time else CONTROL_PERIOD
-        self._time, elapsed, self._ahead = now, max(elapsed - self._ahead, 0), max(self._ahead - elapsed, 0)
+        self._time, elapsed, self._ahead = now, max(elapsed - self._ahead, 0), 0.0
         reading = self._servos.read()  # first, or a goal could clear a servo's trip before it is seen
         self._positions.append(np.where(np.isnan(reading.position), self._positions[-1], reading.position))
         limp = self._servos.output_limit == 0
