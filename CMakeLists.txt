@@ -21,7 +21,9 @@ install(DIRECTORY launch config DESTINATION share/${PROJECT_NAME} PATTERN "__pyc
 
 if(BUILD_TESTING)
   find_package(ament_cmake_pytest REQUIRED)
-  ament_add_pytest_test(everything test WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" TIMEOUT 3600)
+  set(everywhere WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" TIMEOUT 3600 ENV OPENBLAS_NUM_THREADS=1)
+  ament_add_pytest_test(patient test ${everywhere} "PYTEST_ADDOPTS=-p xdist -n 2 --dist worksteal -m 'not real_time'")
+  ament_add_pytest_test(real_time test/ros ${everywhere} "PYTEST_ADDOPTS=-m real_time")
 endif()
 
 ament_export_dependencies(rosidl_default_runtime)

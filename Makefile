@@ -12,10 +12,9 @@ demo: setup
 lint: setup
 	$(IN_ENV) ruff check . && ruff format --check . && mypy
 
-# The ROS tests run in real time, so they have the machine to themselves.
 test: lint
-	$(IN_ENV) OPENBLAS_NUM_THREADS=1 python -m pytest -p xdist -n 2 --ignore test/ros
-	$(IN_ENV) python -m pytest test/ros
+	$(IN_ENV) OPENBLAS_NUM_THREADS=1 python -m pytest -p xdist -n 2 --dist worksteal -m "not real_time"
+	$(IN_ENV) python -m pytest test/ros -m real_time
 
 lock:
 	scripts/lock.sh

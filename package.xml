@@ -16,7 +16,7 @@
   <depend>sensor_msgs</depend>
   <depend>std_msgs</depend>
 
-  <!-- The rest comes from pip: see docs/install.md. -->
+  <!-- The rest comes from pip: see README.md. -->
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>launch</exec_depend>

@@ -9,6 +9,7 @@ INTRODUCTION = """# Arguments and parameters
 
 Give parameters in an ordinary ROS 2 file, as `params_file`; `config/so101.yaml` is an example. They are
 read once, at start. A run remembers its last file's values, and a new file replaces them all.
+This file and a calibration may each hold 1 MB.
 
 - A number may be written as `0.5`, `.5`, `5e-1`, `"0.5"` or `0,5`, and a whole number as `600`, `600.0` or `6e2`.
   `1,000` is refused as ambiguous.

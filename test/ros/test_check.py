@@ -12,6 +12,8 @@ from anticipatory_learning.worlds.create_body import Pack
 from anticipatory_learning.worlds.create_quirks import Quirks
 from anticipatory_learning.worlds.servo_emulator import MODEL_7V4
 
+pytestmark = pytest.mark.real_time
+
 
 def lines_to_fix(checked):
     assert checked.returncode == 1 and not checked.stderr

@@ -11,6 +11,7 @@ from anticipatory_learning.devices import sts3215
 from anticipatory_learning.devices.trajectory import Trajectory
 from anticipatory_learning.ros import messages
 
+pytestmark = pytest.mark.real_time
 SLOW_LIFT = Trajectory(np.array([300.0]), np.array([[1.0]]))
 
 

@@ -15,6 +15,8 @@ from anticipatory_learning.ros import base_messages, messages
 from anticipatory_learning.ros.node import NEWEST
 from anticipatory_learning.worlds.floor import MIDDLE, Floor
 
+pytestmark = pytest.mark.real_time
+
 
 class Pilot:
     """Commands at 20 Hz, for as long as the client is waiting for something."""

@@ -17,7 +17,9 @@ from benchmarks.kills import killed_at_random
 from benchmarks.link import until
 
 
-@pytest.mark.parametrize(("stack", "count"), [("eye_hand", 6), ("ecosystem", 7), ("play", 4)])
+@pytest.mark.parametrize(
+    ("stack", "count"), [("eye_hand", 6), ("ecosystem", 7), pytest.param("play", 4, marks=pytest.mark.real_time)]
+)
 def test_every_node_comes_back_and_at_most_one_step_is_lost(tmp_path, stack, count):
     outcome = killed_at_random(stack, tmp_path, rounds=1)
     assert (len(outcome.recoveries), outcome.faults) == (count, [])

@@ -19,6 +19,7 @@ from anticipatory_learning.devices.trajectory import Trajectory
 from anticipatory_learning.ros import base_messages, messages
 from anticipatory_learning.ros.node import NEWEST
 
+pytestmark = pytest.mark.real_time
 PERIOD = 0.02
 PATIENT = {"telemetry_timeout": 5.0, "command_timeout": 5.0, "response_time": 1.0}
 JOINTS = {"joint_names": ["hip", "knee"], "joint_limits": [-0.3, 0.3, 0.0, 0.6]}

@@ -2,8 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from anticipatory_learning.devices.calibration import read_calibration
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.ros.parameters import for_node, read_parameter_file
+from anticipatory_learning.worlds.rig_settings import SIMULATED_CALIBRATION
 
 
 @pytest.fixture
@@ -90,3 +92,19 @@ def test_the_shipped_file_is_valid_and_leaves_the_arm_unconfirmed():
     parameters = read_parameter_file(str(Path(__file__).parents[2] / "config/so101.yaml"))
     assert for_node("arm_driver", parameters)["confirmed"] is False
     assert len(for_node("grid_vision", parameters)["corners"]) == 8
+
+
+def test_a_tilde_spaces_and_accents_in_paths_change_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (folder := tmp_path / "mes réglages").mkdir()
+    (folder / "bras é.json").write_text(SIMULATED_CALIBRATION.as_json())
+    for written in ("bras é.json", "~/mes réglages/bras é.json"):
+        (folder / "ç a.yaml").write_text(f"arm_driver:\n  ros__parameters:\n    calibration: {written}\n")
+        found = read_parameter_file("~/mes réglages/ç a.yaml")["arm_driver"]["calibration"]
+        assert read_calibration(found).servos == SIMULATED_CALIBRATION.servos
+
+
+@pytest.mark.parametrize("reader", [read_parameter_file, read_calibration])
+def test_an_endless_file_is_refused(reader):
+    with pytest.raises(InputError, match="larger than 1 MB"):
+        reader("/dev/zero")

@@ -9,6 +9,8 @@ from anticipatory_robot import msg
 from anticipatory_learning import Player
 from anticipatory_learning.ros.node import NEWEST
 
+pytestmark = pytest.mark.real_time
+
 
 @pytest.mark.parametrize("body", ["so101", "create2"])
 def test_a_robot_plays_replays_stops_and_carries_on(body, start, connect, anticipate, as_documented):

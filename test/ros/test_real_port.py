@@ -18,6 +18,7 @@ from anticipatory_learning.worlds.pseudo_terminal import PseudoTerminal
 from anticipatory_learning.worlds.rig import Rig
 from anticipatory_learning.worlds.rig_settings import SIMULATED_CALIBRATION, RigSettings
 
+pytestmark = pytest.mark.real_time
 # A busy test machine must not pass for a broken cable.
 PATIENT = {"reply_timeout": 2, "watchdog_timeout": 5, "telemetry_timeout": 5, "command_timeout": 5, "stall_time": 1}
 
