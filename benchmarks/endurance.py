@@ -4,12 +4,16 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+from anticipatory_learning.acting.playgrounds import PLAY_PERIOD
+from anticipatory_learning.sample import PERIOD
+from benchmarks import recorded
 from benchmarks.figure import Figure
 from benchmarks.kills import killed_at_random
 from benchmarks.link import outages
 from benchmarks.soak import soak
 
-STACKS, FLAT = ("eye_hand", "ecosystem", "play"), 1.05
+STEP_TIMES = {"eye_hand": recorded.STEP_TIME, "ecosystem": PERIOD, "play": PLAY_PERIOD}
+STACKS, FLAT = list(STEP_TIMES), 1.05
 
 
 def measure(options):
@@ -59,7 +63,7 @@ def hour_figures(options, folder):
             f"{name}: CPU for a step, early and late", f"{early:.0f}; {late:.0f} ms", "", "+5%", late <= FLAT * early
         )
         first, last = readings[0], readings[-1]
-        daily = (last.journal - first.journal) / (last.seconds - first.seconds) * 86400
+        daily = (last.journal - first.journal) / (last.steps - first.steps) * 86400 / STEP_TIMES[name]
         yield Figure(f"{name}: the journal in a day; the models", f"{daily / 1e6:.0f}; {last.models / 1e6:.1f} MB")
 
 
