@@ -32,6 +32,12 @@ def test_the_watchdog_and_the_driver_import_nothing_heavy(node):
     assert not loaded & {"torch", "numba", "cv2", "mujoco", "gymnasium"}
 
 
+def test_training_does_not_import_torchs_compiler_which_crashes_beside_osmesa():
+    training = "Discerner(Manifold(lambda context, x: context * x, [(0, 1)], [(0, 1)]), 0.1, steps=2)"
+    probe = f"import sys; from anticipatory_learning import *; {training}; sys.exit('torch._dynamo' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
+
+
 def test_every_interface_field_has_a_comment():
     lines = [line for path in ROOT.glob("srv_msgs/*/*") for line in path.read_text().splitlines()]
     assert len(lines) > 100

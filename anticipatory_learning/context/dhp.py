@@ -5,6 +5,7 @@ from typing import Protocol
 import torch
 from torch import Tensor, nn
 
+from anticipatory_learning.context.optimiser import Adam
 from anticipatory_learning.errors import InputError
 
 _ACTOR_SHARE, _CRITIC_FIRST = 0.3, 0.015  # of the critic's rate; of the steps
@@ -30,8 +31,7 @@ def train(
 
     The critic is asked after `lookahead` steps. One is the plain method; more suit a slow plant.
     """
-    groups = [{"params": critic.parameters(), "lr": rate}, {"params": actor.parameters(), "lr": _ACTOR_SHARE * rate}]
-    optimiser = torch.optim.Adam(groups, betas=(0.9, 0.99), fused=True)
+    judging, acting = (Adam(part.parameters(), memory=0.99) for part in (critic, actor))
     for step in range(steps):
         states = first = problem.draw().detach().requires_grad_()
         view = first_view = problem.view(states)
@@ -43,13 +43,11 @@ def train(
             total, view = total + gamma**ahead * costs, problem.view(states)
         with torch.no_grad():
             slopes = critic(view)
-        optimiser.zero_grad()
         weights = 1 / (1 + slopes.norm(dim=1))  # or the costliest states would drown the rest
         (weights * (total + gamma**lookahead * (slopes * states).sum(dim=1))).sum().backward()
         if first.grad is None or not first.grad.isfinite().all():
             raise InputError("Training has met a number that is not finite: check the function over its whole range.")
         (weights[:, None] * critic(first_view.detach()) - first.grad).square().sum().backward()
         left = rate * (1 - step / steps)
-        optimiser.param_groups[0]["lr"] = left
-        optimiser.param_groups[1]["lr"] = _ACTOR_SHARE * left * (step >= _CRITIC_FIRST * steps)
-        optimiser.step()
+        judging.step(left)
+        acting.step(_ACTOR_SHARE * left * (step >= _CRITIC_FIRST * steps))

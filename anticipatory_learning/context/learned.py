@@ -11,6 +11,7 @@ from torch import Tensor
 from anticipatory_learning.checks import checked, checked_count
 from anticipatory_learning.context.manifold import MOST_CONTEXT, Manifold, middle_and_reach
 from anticipatory_learning.context.networks import Array, Gains, restore, training, weights_of
+from anticipatory_learning.context.optimiser import Adam
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.settings import user_path
 from anticipatory_learning.storage.documents import read_document, write_document
@@ -92,14 +93,12 @@ class LearnedManifold(Manifold):
     def _fit(self, x: Tensor, targets: Tensor, plants: Tensor, size: int, steps: int) -> Tensor:
         """The weights, and a code for each plant, together."""
         codes = (0.1 * torch.randn(int(plants[-1]) + 1, size, dtype=torch.float64)).requires_grad_()
-        optimiser = torch.optim.Adam([codes, *self._network.parameters()], fused=True)
+        optimiser = Adam([codes, *self._network.parameters()])
         for step in range(steps):
             some = torch.randint(len(x), (_BATCH,))
             squares = (self._scaled_output(codes[plants[some]], x[some]) - targets[some]).square().mean(dim=0)
-            optimiser.param_groups[0]["lr"] = _RATE * (1 - step / steps)
-            optimiser.zero_grad()
             torch.autograd.backward(squares.sqrt().sum() + 1e-3 * codes.square().mean())
-            optimiser.step()
+            optimiser.step(_RATE * (1 - step / steps))
         return codes.detach()
 
 

@@ -40,8 +40,11 @@ def life(drive="progress", **options):
 @pytest.mark.parametrize("beside", [False, True])
 def test_the_rule_learner_overlooks_a_screen_and_finishes(beside, tmp_path):
     lived = life(screen=2, screen_beside=beside)
-    lived.run(1500)
-    assert lived.learner.finished
+    finished = False
+    for _ in range(15):
+        lived.run(100)
+        finished |= lived.learner.finished  # a later doubt may open it up again for a while
+    assert finished
     lived.learner.save(tmp_path / "model")
     assert is_exact(RuleLearner.load(tmp_path / "model"), lived.task.truth)
 
