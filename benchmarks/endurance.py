@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from anticipatory_learning.acting.playgrounds import PLAY_PERIOD
+from anticipatory_learning.acting.playground import PLAY_PERIOD
 from anticipatory_learning.sample import PERIOD
 from benchmarks import recorded
 from benchmarks.figure import Figure

@@ -21,7 +21,7 @@ from anticipatory_learning.rules.graph import Edge
 from anticipatory_learning.rules.rule import FEATURE, PLACE
 from anticipatory_learning.sample import PERIOD
 from anticipatory_learning.table import Table
-from anticipatory_learning.views import worlds
+from anticipatory_learning.views import table_scene
 from anticipatory_learning.views.graph_layout import GraphLayout
 from anticipatory_learning.views.life import Life
 from benchmarks.figure import Figure
@@ -56,7 +56,7 @@ def marker_figures(folder, _):
         layout, seconds = GraphLayout(), []
         for _ in range(12):
             began = time.thread_time()
-            markers(worlds.eye_hand(learner, layout, percept, Table(), [0, 1]), "base_link")
+            markers(table_scene.eye_hand(learner, layout, percept, Table(), [0, 1]), "base_link")
             seconds.append(1000 * (time.thread_time() - began))
         text = f"{median(seconds):.0f} ms; the first {seconds[0]:.0f} ms"
         yield Figure(f"Markers for {learner.rule_count} rules", text, target="50 ms", met=median(seconds) <= 50)

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from anticipatory_learning import Homeokinesis, Player
-from anticipatory_learning.acting.playgrounds import ArmPlayground
+from anticipatory_learning.acting.arm_playground import ArmPlayground
 from anticipatory_learning.acting.playing import Playing
 from anticipatory_learning.acting.settings import PlaygroundSettings
 from anticipatory_learning.devices.settings import MotionSettings

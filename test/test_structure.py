@@ -23,13 +23,15 @@ def test_imports_point_one_way():
     assert importers(r"anticipatory_learning\.worlds") <= {"worlds", "ros", "cli"}
 
 
-@pytest.mark.parametrize("node", ["watchdog", "arm_driver", "base_driver"])
-def test_the_watchdog_and_the_driver_import_nothing_heavy(node):
+@pytest.mark.parametrize(
+    ("node", "needed"), [("watchdog", ""), ("arm_driver", ""), ("base_driver", ""), ("rule_learner", "gymnasium")]
+)
+def test_a_node_imports_nothing_heavy_that_it_does_not_need(node, needed):
     probe = f"import sys, anticipatory_learning.ros.{node}; print(*sys.modules)"
     loaded = set(
         subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout.split()
     )
-    assert not loaded & {"torch", "numba", "cv2", "mujoco", "gymnasium"}
+    assert not loaded & {"torch", "numba", "scipy", "cv2", "mujoco", "gymnasium"} - {needed}
 
 
 def test_training_does_not_import_torchs_compiler_which_crashes_beside_osmesa():

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from anticipatory_learning.acting.playgrounds import PLAY_PERIOD, Playground
+from anticipatory_learning.acting.playground import PLAY_PERIOD, Playground
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.play.player import Player
 from anticipatory_learning.safety.pain import Pain, Reflex

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from scipy.optimize import least_squares
 
 from anticipatory_learning.devices import so101
 from anticipatory_learning.devices.so101 import Vector
@@ -16,7 +17,7 @@ TAPE = np.array([-0.008, 0.0, 0.0135])
 FEWEST_SIGHTINGS = 8
 _FOCAL_LENGTHS = (0.6, 1.2, 2.2)  # picture widths
 _NOISE, _AGREES, _TAPE_SPREAD = 0.002, 0.005, 0.006  # m
-_ROUNDS, _NUDGE = 15, 1e-5
+_ROUNDS, _STEPS = 6, 5
 
 
 class Sighting(NamedTuple):
@@ -104,21 +105,20 @@ def fit_camera(sightings: Sequence[Sighting], size: tuple[int, int]) -> Fit | No
 
 
 def _refined(camera: Camera, tape: Vector, up_the_finger: Vector, pixels: Vector, trust: Vector) -> Fit:
-    """Gauss-Newton, with little weight on sightings that are far out."""
+    """Each round gives less weight to the sightings that the last one left far out."""
     values, first_focal = camera.values, camera.values[6]
 
     def misses(trial: Vector) -> Vector:
-        return np.asarray(Camera(trial, camera.size).project(tape + trial[7] * up_the_finger) - pixels)
+        """In metres at the tape."""
+        tried = Camera(trial, camera.size)
+        return np.asarray((tried.project(tape + trial[7] * up_the_finger) - pixels) * metres)
+
+    def residuals(trial: Vector, weights: Vector) -> Vector:
+        return np.append(misses(trial) * weights[:, None], [trial[6] - first_focal, trial[7] / _TAPE_SPREAD])
 
     for _ in range(_ROUNDS):
         metres = np.linalg.norm(Camera(values, camera.size).position - tape.mean(axis=0)) / math.exp(values[6])
-        now = misses(values)
-        errors = np.linalg.norm(now, axis=1) * metres
-        spread = max(_NOISE, float(np.median(errors)))
-        weights = np.repeat(trust * metres / _NOISE / np.sqrt(1 + (errors / spread) ** 2), 2)
-        slopes = np.stack([(misses(values + nudge) - now).ravel() / _NUDGE for nudge in np.eye(8) * _NUDGE], axis=1)
-        priors = np.diag([0, 0, 0, 0, 0, 0, 1, 1 / _TAPE_SPREAD])[6:]
-        wanted = np.concatenate([now.ravel() * weights, [values[6] - first_focal, values[7] / _TAPE_SPREAD]])
-        step = np.linalg.lstsq(np.vstack([slopes * weights[:, None], priors]), wanted, rcond=None)[0]
-        values = values - step / max(np.abs(step).max() / 0.3, 1)
-    return Fit(Camera(values, camera.size), errors)
+        errors = np.linalg.norm(misses(values), axis=1)
+        weights = trust / _NOISE / np.hypot(1, errors / max(_NOISE, float(np.median(errors))))
+        values = least_squares(residuals, values, args=(weights,), max_nfev=_STEPS).x
+    return Fit(Camera(values, camera.size), np.linalg.norm(misses(values), axis=1))

@@ -17,7 +17,7 @@ from anticipatory_learning.ros.watching import Watching
 from anticipatory_learning.rules.navigation import Navigator
 from anticipatory_learning.rules.settings import MapSettings, RuleSettings
 from anticipatory_learning.sample import Sample
-from anticipatory_learning.views import worlds
+from anticipatory_learning.views import arena_scene
 from anticipatory_learning.views.scene import Scene
 
 
@@ -51,7 +51,7 @@ class MapLearnerNode(SampleFollower):
 
     def _draw(self) -> tuple[Scene, str]:
         watching = self._watching
-        return worlds.arena(
+        return arena_scene.arena(
             self._navigator, watching.layout, watching.click, watching.status
         ), self.header.frame_id or "odom"
 

@@ -1,6 +1,6 @@
 """The play stack: the driver, the watchdog and the simulator of another stack, with an executor that plays."""
 
-from anticipatory_learning.acting.playgrounds import ArmPlayground
+from anticipatory_learning.acting.arm_playground import ArmPlayground
 from anticipatory_learning.acting.settings import PlaygroundSettings
 from anticipatory_learning.devices.settings import MotionSettings
 from anticipatory_learning.errors import InputError, unknown

@@ -11,7 +11,8 @@ import numpy as np
 from anticipatory_robot import msg
 from std_msgs.msg import Empty
 
-from anticipatory_learning.acting.playgrounds import ArmPlayground, BasePlayground
+from anticipatory_learning.acting.arm_playground import ArmPlayground
+from anticipatory_learning.acting.base_playground import BasePlayground
 from anticipatory_learning.acting.playing import Playing, PlayStep, catch_up
 from anticipatory_learning.acting.settings import PlaygroundSettings, WhimSettings
 from anticipatory_learning.devices import so101

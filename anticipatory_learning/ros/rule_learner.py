@@ -21,7 +21,7 @@ from anticipatory_learning.rules.apprentice import Apprentice
 from anticipatory_learning.rules.pursuit import NO_ROUTE, NoRoute, Pursuit
 from anticipatory_learning.rules.settings import LearningSettings, RuleSettings
 from anticipatory_learning.table import Table
-from anticipatory_learning.views import worlds
+from anticipatory_learning.views import table_scene
 from anticipatory_learning.views.scene import Scene
 
 
@@ -188,7 +188,7 @@ class RuleLearnerNode(StackNode):
             else self._last_action * self._situation.waiting_for.endswith("to finish")
         )
         known = self._apprentice.learner, watching.layout, self._percept, self.settings(Table)
-        return worlds.eye_hand(*known, plan, watching.click, watching.status), self.base_frame
+        return table_scene.eye_hand(*known, plan, watching.click, watching.status), self.base_frame
 
     def _point_out_goal(self, message: PoseStamped) -> None:
         """rviz's goal tool sends the block that is nearest to the last click, or else to the goal."""

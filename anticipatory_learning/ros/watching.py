@@ -15,7 +15,7 @@ from visualization_msgs.msg import MarkerArray
 from anticipatory_learning.ros import messages
 from anticipatory_learning.ros.markers import markers
 from anticipatory_learning.ros.node import LATCHED, NEWEST, StackNode
-from anticipatory_learning.views import worlds
+from anticipatory_learning.views import table_scene
 from anticipatory_learning.views.graph_layout import GraphLayout
 from anticipatory_learning.views.scene import Point, Scene
 
@@ -72,6 +72,6 @@ class Watching:
             drawn, frame = picture
             motors = self._latest("motor_state")
             if motors and list(motors.name) != messages.WHEEL_JOINTS and np.isfinite(motors.position).all():
-                drawn += worlds.arm(np.array(motors.position))
+                drawn += table_scene.arm(np.array(motors.position))
             self._markers.publish(markers(drawn, frame))
             self._due = time.monotonic() + min((time.thread_time() - began) / _SHARE, 20)

@@ -104,7 +104,9 @@ class CreateWatchdog(BaseWatchdog):
 
     def velocity(self, pain: Pain) -> Velocity:
         state, self.refusal = self.state, ""
-        if state is None or state.plugged_in:
+        if state is None:
+            return STILL
+        if state.plugged_in:
             self.refusal = "The charger's cable is plugged in."
             return STILL
         if pain.reflex in (Reflex.BACK_OFF, Reflex.LEAVE_CHARGER):

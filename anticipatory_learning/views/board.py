@@ -9,6 +9,7 @@ from anticipatory_learning.rules.rule import Rule
 from anticipatory_learning.views import scene
 from anticipatory_learning.views.graph_layout import ROOMY_ROWS, ROW, GraphLayout, main_edges
 from anticipatory_learning.views.scene import Label, Point, Scene, Shapes
+from anticipatory_learning.views.words import rate_text
 
 _SIZES, _TEXT, _LINE, _MOST_LINES, _MOST_WORDED = (0.03, 0.05, 0.075, 0.1), 0.062, 34, 3, 100  # in columns; letters
 _LEGEND = (
@@ -89,3 +90,8 @@ def _words(rule: Rule) -> str:
         f"if {condition}" if result else condition, _LINE, max_lines=_MOST_LINES - 1, placeholder=" ..."
     )
     return "\n".join([*lines, f"then {result[0]}" if result else "nothing changes"])
+
+
+def summary(learner: RuleLearner) -> str:
+    rate = rate_text(learner.prediction_rate, "\n")
+    return f"{learner.rule_count} rules after {learner.steps} steps{rate}"

@@ -7,7 +7,7 @@ from anticipatory_learning.percept import Experience
 from anticipatory_learning.rules.navigation import Navigator
 from anticipatory_learning.rules.settings import MapSettings
 from anticipatory_learning.table import Table
-from anticipatory_learning.views import worlds
+from anticipatory_learning.views import arena_scene, table_scene
 from anticipatory_learning.views.graph_layout import GraphLayout
 from anticipatory_learning.views.life import Life
 from anticipatory_learning.views.relearning import Relearning
@@ -55,7 +55,7 @@ class Growth:
             else (earlier.learner, earlier.percept, earlier.navigator)
         )
         if navigator:
-            return worlds.arena(navigator, layout, click, self.where)
+            return arena_scene.arena(navigator, layout, click, self.where)
         if learner and percept and not percept.unformed:
-            return worlds.eye_hand(learner, layout, percept, Table.pick(self._chosen), (), click, self.where)
+            return table_scene.eye_hand(learner, layout, percept, Table.pick(self._chosen), (), click, self.where)
         return [Label("status", 0, f"Nothing is known at {self.where}.", 0.03, (0.0, 0.0, 0.2))]

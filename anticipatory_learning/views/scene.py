@@ -7,6 +7,7 @@ from typing import NamedTuple
 Point = tuple[float, float, float]
 Colour = tuple[float, float, float, float]
 WHITE, GREY, FAINT = (1.0, 1.0, 1.0, 1.0), (0.75, 0.77, 0.8, 1.0), (0.7, 0.72, 0.78, 0.22)
+BARE = (0.3, 0.31, 0.35, 1.0)
 # From Okabe and Ito's palette, which colour-blind eyes can tell apart.
 STANDPOINT, PLAN, HURT = (0.94, 0.89, 0.26, 1.0), (0.0, 0.62, 0.45, 1.0), (0.8, 0.47, 0.65, 1.0)
 _UNRELIABLE, _RELIABLE = (0.84, 0.37, 0.0, 1.0), (0.34, 0.71, 0.91, 1.0)

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from anticipatory_learning import AnticipateError, Brain, Player
-from anticipatory_learning.acting.playgrounds import ArmPlayground, BasePlayground
+from anticipatory_learning.acting.arm_playground import ArmPlayground
+from anticipatory_learning.acting.base_playground import BasePlayground
 from anticipatory_learning.acting.playing import Playing
 from anticipatory_learning.acting.settings import PlaygroundSettings
 from anticipatory_learning.cli.main import main

@@ -124,6 +124,12 @@ def test_it_backs_away_from_stairs_however_long_it_is_sent_at_them(heading):
     assert not robot.body.damage and not any(robot.body.hanging)
 
 
+def test_no_cable_is_blamed_before_the_robot_has_been_heard():
+    watchdog = CreateRobot().watchdog
+    watchdog.command(AHEAD)
+    assert (watchdog.velocity(watchdog.pain), watchdog.refusal) == (STILL, "")
+
+
 def test_it_reverses_only_over_ground_that_it_has_just_driven():
     robot = awake()
     robot.run(2, BACK)

@@ -11,7 +11,7 @@ import pytest
 from anticipatory_learning.acting.settings import ACTIONS
 from anticipatory_learning.cli.main import main
 from anticipatory_learning.table import Table
-from anticipatory_learning.views import worlds
+from anticipatory_learning.views import table_scene
 from anticipatory_learning.views.graph_layout import GraphLayout
 from anticipatory_learning.views.growth import Growth
 from anticipatory_learning.views.life import Life
@@ -124,7 +124,7 @@ def test_rules_keep_their_spots_and_leave_them_to_newcomers(runs):
 
 def test_moves_are_drawn_where_they_apply_and_a_click_lists_them(runs):
     life = Life(runs["eye_hand"])
-    drawn = worlds.eye_hand(
+    drawn = table_scene.eye_hand(
         life.learner(), GraphLayout(), next(life.steps()).before, Table(), [], (*Table().point(4, 0), 0)
     )
     parts = {(part.layer, part.number): part for part in drawn}
