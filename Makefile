@@ -1,7 +1,8 @@
 SHELL := bash
 IN_ENV := . scripts/env.sh &&
+PYTEST := $(IN_ENV) OPENBLAS_NUM_THREADS=1 python -m pytest
 
-.PHONY: setup demo lint test lock clean
+.PHONY: setup demo lint test test-cores test-ros lock clean
 
 setup:
 	@scripts/setup.sh
@@ -12,9 +13,15 @@ demo: setup
 lint: setup
 	$(IN_ENV) ruff check . && ruff format --check . && mypy
 
-test: lint
-	$(IN_ENV) OPENBLAS_NUM_THREADS=1 python -m pytest -p xdist -n 2 --dist worksteal -m "not real_time"
-	$(IN_ENV) python -m pytest test/ros -m real_time
+test: setup
+	@$(MAKE) --no-print-directory --jobs=2 --output-sync=target test-cores test-ros
+
+test-cores: lint
+	$(PYTEST) --ignore test/ros
+
+test-ros: setup
+	$(PYTEST) test/ros -m real_time
+	$(PYTEST) test/ros -m "not real_time" -p xdist -n 2 --dist worksteal
 
 lock:
 	scripts/lock.sh

@@ -6,6 +6,8 @@ anticipatory_venv="$anticipatory_build/venv"
 
 anticipatory_activate() {
   . "$anticipatory_venv/bin/activate"
+  # Set-up leaves the compiling to the first import, and no later one should repeat it.
+  unset PYTHONDONTWRITEBYTECODE
   if [ -z "${ROS_DISTRO:-}" ]; then
     export AMENT_PREFIX_PATH="$anticipatory_venv" CMAKE_PREFIX_PATH="$anticipatory_venv"
   fi

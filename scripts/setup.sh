@@ -29,10 +29,10 @@ make_environment() {
     "$python" -m venv --system-site-packages "$anticipatory_venv"
     numpy=$("$python" -c 'import numpy; print(numpy.__version__)')
     grep -viE '^setuptools==' requirements/lock.txt >"$anticipatory_build/constraints.txt"
-    "$anticipatory_venv/bin/pip" install -q -c "$anticipatory_build/constraints.txt" -r requirements/common.in "numpy==$numpy"
+    "$anticipatory_venv/bin/pip" install -q --no-compile -c "$anticipatory_build/constraints.txt" -r requirements/common.in "numpy==$numpy"
   else
     python3 -m venv "$anticipatory_venv"
-    "$anticipatory_venv/bin/pip" install -q -c requirements/lock.txt -r requirements/common.in -r requirements/ros-wheels.in
+    "$anticipatory_venv/bin/pip" install -q --no-compile -c requirements/lock.txt -r requirements/common.in -r requirements/ros-wheels.in
     "$anticipatory_venv/bin/python" scripts/repair_wheels.py
   fi
 }

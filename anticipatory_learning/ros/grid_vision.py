@@ -1,5 +1,6 @@
 """The grid_vision node: images in, percepts out."""
 
+import os
 import time
 from contextlib import closing
 from typing import Any
@@ -13,6 +14,7 @@ from anticipatory_learning.devices.motor_state import MotorState
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.ros import images, messages, readings
 from anticipatory_learning.ros.image_feed import ImageFeed
+from anticipatory_learning.ros.isolation import LAUNCHER_VARIABLE
 from anticipatory_learning.ros.node import NEWEST, StackNode, run_node
 from anticipatory_learning.storage.documents import read_document, write_document
 from anticipatory_learning.storage.journal import Journal
@@ -24,7 +26,7 @@ from anticipatory_learning.vision.overlay import drawn
 from anticipatory_learning.vision.settings import CameraSettings, VisionSettings
 from anticipatory_learning.vision.shapes import ShapeVision
 
-_DEBUG_PERIOD = 0.1  # s
+_DEBUG_PERIOD, _DEAF_AFTER = 0.1, 10.0  # s
 
 
 class GridVisionNode(StackNode):
@@ -55,7 +57,16 @@ class GridVisionNode(StackNode):
             msg.MotorState, "motor_state", lambda data: setattr(self, "_motors", data), NEWEST, raw=True
         )
         self._feed = ImageFeed(self, self._see)
+        self._has_seen = False
         self.every(0.2, self._check_camera)
+
+    @property
+    def stopping(self) -> bool:
+        """Its shared memory may have broken, which a new start mends."""
+        silent = self._has_seen and time.monotonic() - self._heard > self._timeout + _DEAF_AFTER
+        return super().stopping or (
+            silent and LAUNCHER_VARIABLE in os.environ and bool(self.count_publishers(self._feed.topic))
+        )
 
     def _arm(self) -> MotorState | None:
         state = deserialize_message(self._motors, msg.MotorState) if self._motors else None
@@ -63,6 +74,7 @@ class GridVisionNode(StackNode):
 
     def _see(self, image: Any) -> None:
         self._heard = now = time.monotonic()
+        self._has_seen = True
         if self._needs_joints and not self._motors:  # only they tell what the arm hides, and holds
             return
         # A camera that leaves its stamps empty is taken to have no delay.
@@ -107,7 +119,7 @@ class GridVisionNode(StackNode):
 
 
 def main() -> int:
-    return run_node(GridVisionNode)
+    return run_node(GridVisionNode, hears_pictures=True)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from anticipatory_learning.settings import user_path
 PACKAGE = "anticipatory_robot"
 LAUNCHER_VARIABLE = "ANTICIPATE_LAUNCHER"
 """Holds the launcher's process id, so that no node outlives it."""
-_PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
+PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 
 
 def missing_ros() -> AnticipateError:
@@ -35,17 +35,10 @@ def environment(network: bool) -> dict[str, str]:
         added |= {"ROS_STATIC_PEERS": "", "ROS_DISCOVERY_SERVER": ""}
     if os.environ.get("ROS_DISTRO") == "humble":  # which has no discovery range
         added["ROS_LOCALHOST_ONLY"] = str(int(not network))
-    if not any(os.environ.get(variable) for variable in _PROFILE_VARIABLES):
-        added[_PROFILE_VARIABLES[0]] = str(config_file("fastdds.xml"))
+    if not any(os.environ.get(variable) for variable in PROFILE_VARIABLES):
+        added[PROFILE_VARIABLES[0]] = str(config_file("fastdds.xml"))
     # The arrays are tiny, and idle BLAS threads spin.
     return added | {"OPENBLAS_NUM_THREADS": "1"}
-
-
-def use_small_profile() -> None:
-    """For a node that carries no pictures, and so saves 35 MB. A user's own profile stays."""
-    chosen = next(filter(None, map(os.environ.get, _PROFILE_VARIABLES)), None)
-    if chosen is None or chosen == str(config_file("fastdds.xml")):
-        os.environ[_PROFILE_VARIABLES[0]] = str(config_file("fastdds_small.xml"))
 
 
 def latch_file(namespace: str) -> Path:

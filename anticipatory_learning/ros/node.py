@@ -19,7 +19,8 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 
 from anticipatory_learning.errors import AnticipateError, InputError, WriteError, unknown
-from anticipatory_learning.ros.isolation import LAUNCHER_VARIABLE, use_small_profile
+from anticipatory_learning.ros.dds_profile import fitted_profile
+from anticipatory_learning.ros.isolation import LAUNCHER_VARIABLE
 from anticipatory_learning.ros.parameters import EVERY_NODE, fields_of, for_node
 from anticipatory_learning.ros.shared_memory import free_abandoned_segments
 from anticipatory_learning.settings import Settings
@@ -120,7 +121,7 @@ def _executor(light: bool) -> Any:
     return SingleThreadedExecutor()
 
 
-def run_node(make: Callable[[], StackNode], light: bool = False) -> int:
+def run_node(make: Callable[[], StackNode], light: bool = False, hears_pictures: bool = False) -> int:
     """A `light` node takes the least memory and time that ROS allows."""
     node: StackNode | None = None
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -129,15 +130,11 @@ def run_node(make: Callable[[], StackNode], light: bool = False) -> int:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
         if os.getppid() != int(launcher):  # it died before that call
             return 1
-    if os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST") != "LOCALHOST":
-        # Otherwise a radio that stalls fills the socket's buffer, and every publisher freezes, local ones too.
-        os.environ.setdefault("FASTDDS_BUILTIN_TRANSPORTS", "DEFAULT?non_blocking=true")
-    if light:
-        use_small_profile()
     free_abandoned_segments()
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
-        node = make()
+        with fitted_profile(light, hears_pictures):
+            rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+            node = make()
         executor = _executor(light)
         executor.add_node(node)
         gc.freeze()  # a full collection would take longer than a control period
@@ -151,5 +148,5 @@ def run_node(make: Callable[[], StackNode], light: bool = False) -> int:
     finally:
         if node:
             node.destroy_node()
-        rclpy.shutdown()
+        rclpy.try_shutdown()
     return 0

@@ -32,7 +32,7 @@ class RuleLearnerNode(StackNode):
         self._apprentice: Apprentice | None = None
         self._percept: Percept | None = None
         self._situation = msg.Situation(waiting_for="the executor")
-        self._answered, self._babble = -1, Random(self.settings(RuleSettings).seed)
+        self._answered = -1
         self._pursued: tuple[Pursuit, int] | None = None  # the goal's step in flight, and its number
         self._news_at, self._rest_until = time.monotonic(), -math.inf
         self._status: msg.LearnerStatus | None = None
@@ -69,7 +69,8 @@ class RuleLearnerNode(StackNode):
         self._situation, self._news_at = situation, time.monotonic()
         if not situation.waiting_for:
             if (percept := readings.percept_of(situation.percept)).unformed:  # vision needs the arm to move
-                action = self._babble.randrange(len(situation.actions))
+                luck = Random(f"{self.settings(RuleSettings).seed} {situation.experiences}")
+                action = luck.randrange(len(situation.actions))
                 self._choices.publish(msg.NextAction(turn=situation.turn, action=action))
                 self._situation = msg.Situation(
                     waiting_for="vision to find the hand and a block", experiences=situation.experiences

@@ -18,6 +18,7 @@ from benchmarks.wired import Nodes, WiredArm, WiredCreate
 
 COMMAND = [sys.executable, "-m", "anticipatory_learning.cli"]
 PATIENCE = int(os.environ.get("TEST_PATIENCE", 120))
+_BRISK = {"joint_speed": 2.0}
 _domains = itertools.cycle(range(30, 100))
 
 
@@ -86,10 +87,11 @@ def start(tmp_path):
     count = itertools.count()
     with ExitStack() as cleanup:
 
-        def start(parameters=None, stack="eye_hand", **arguments):
+        def start(parameters=None, stack="eye_hand", brisk=True, **arguments):
             folder = tmp_path / f"start-{next(count)}"
             folder.mkdir()
-            started = Started(folder, parameters or {}, stack, arguments)
+            usual = _BRISK if stack == "eye_hand" and brisk else {}
+            started = Started(folder, usual | (parameters or {}), stack, arguments)
             cleanup.callback(started.close)
             return started
 

@@ -1,5 +1,6 @@
 """The camera and grid_vision nodes, `anticipate see`, and stacks on a calibrated rig and on raw pictures."""
 
+import os
 from array import array
 from pathlib import Path
 
@@ -9,11 +10,14 @@ import pytest
 import yaml
 from anticipatory_robot import msg
 from sensor_msgs.msg import CompressedImage, Image
+from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
 from anticipatory_learning.ros import images
+from anticipatory_learning.ros.isolation import LAUNCHER_VARIABLE
 from anticipatory_learning.ros.node import NEWEST
 from anticipatory_learning.ros.parameters import read_parameter_file
+from anticipatory_learning.vision.frames import Frame
 from benchmarks.recorded import begun
 
 
@@ -54,6 +58,21 @@ def test_compressed_images_are_heard_and_bad_ones_are_named_and_dropped(nodes, c
     client.wait(lambda: "Image dropped" in nodes.output("grid_vision"), "the complaint")
     data[0] = cv2.imencode(".jpg", picture())[1].tobytes()
     client.wait(lambda: blue_cell(client) == (1, 1) and "may have frozen" in nodes.output("grid_vision"), "a percept")
+
+
+def test_launched_vision_ends_to_be_started_again_when_a_camera_is_there_but_no_longer_heard(
+    nodes, connect, monkeypatch
+):
+    monkeypatch.setenv(LAUNCHER_VARIABLE, str(os.getpid()))
+    vision, client = nodes.start("grid_vision", camera_timeout=0.5), connect()
+    camera, image = (
+        client.node.create_publisher(Image, "image_raw", 2),
+        images.image_message(Frame(picture()), Header()),
+    )
+    timer = client.node.create_timer(0.05, lambda: camera.publish(image))
+    client.wait(lambda: blue_cell(client), "a percept")
+    timer.cancel()
+    assert vision.wait(120) == 0
 
 
 @pytest.mark.parametrize(("camera", "advice"), [("77", "/dev/video77 does not exist"), (__file__, "is no video")])
@@ -114,10 +133,11 @@ def test_a_stack_runs_on_the_file_that_calibration_writes_and_sees_a_block_that_
 
 
 def test_on_raw_pictures_the_arm_babbles_until_things_are_found_and_they_are_kept(start, connect):
-    stack, client = start({"tape_colour": "blue", "seed": 101}, perception="shapes"), connect()
+    rig = {"tape_colour": "blue", "seed": 101, "rows": 3, "columns": 3}
+    stack, client = start(rig, perception="shapes"), connect()
     client.wait(lambda: client.status and client.status.learning_actions > 5, "learning", 400)
     stack.close()
-    again = start({"tape_colour": "blue", "seed": 101}, perception="shapes")
+    again = start(rig, perception="shapes")
     client = connect()
     assert client.wait(lambda: client.latest(msg.Percept, "percept", NEWEST), "vision").colours[1] == "hand"
     again.close()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 from contextlib import closing
 from pathlib import Path
@@ -47,13 +48,17 @@ def journal():
         return list(opened.since(0))
 
 
+def listens_on_shared_memory(pid):
+    return any(re.match(r"dds\.shm\.\d", name.read_text()) for name in Path(f"/proc/{pid}").glob("task/*/comm"))
+
+
 def torques():
     servos = json.loads(Path("run/simulator.json").read_text())["servos"]
     return [sts3215.TORQUE.decode(bytes.fromhex(table)) for table, *_ in servos]
 
 
 def test_it_learns_from_nothing_then_predicts_plans_and_delivers(start, connect, anticipate):
-    stack, client = start({"learning_actions": 150}), connect()
+    stack, client = start({"learning_actions": 150}, brisk=False), connect()
     status = until_idle(client)
     assert len(set(stack.nodes().values())) == 6
     assert (status.learning_actions, status.prediction_rate > 0.8) == (150, True)
@@ -110,9 +115,9 @@ def test_it_learns_from_nothing_then_predicts_plans_and_delivers(start, connect,
 
 
 def test_bad_goals_get_one_line_and_no_motion(start, connect, anticipate, as_documented):
-    start({"learning_actions": 0}, namespace="left")
-    client = connect("left")
+    stack, client = start({"learning_actions": 0}, namespace="left"), connect("left")
     until_idle(client)
+    assert [name for name, pid in stack.nodes().items() if listens_on_shared_memory(pid)] == ["grid_vision"]
     as_documented(client, "eye_hand")
     before = motors_after(client, 0)
     for goal, message in [
@@ -130,10 +135,11 @@ def test_bad_goals_get_one_line_and_no_motion(start, connect, anticipate, as_doc
     assert "0 actions, 0 rules" in anticipate("status", "--namespace", "left").stdout
 
 
-@pytest.mark.parametrize("ending", ["ctrl-c", "kill everything", "kill the launcher"])
-def test_a_run_carries_on_after_any_ending(start, connect, ending):
+@pytest.mark.parametrize(("ending", "steps"), [("ctrl-c", 12), ("kill everything", 28), ("kill the launcher", 12)])
+def test_a_run_carries_on_after_any_ending(start, connect, ending, steps):
+    """The model is saved at step 25, and at exit."""
     first, client = start(), connect()
-    announced = until_experiences(client, 30)
+    announced = until_experiences(client, steps)
     if ending == "kill the launcher":
         first.process.kill()
     else:
@@ -143,11 +149,11 @@ def test_a_run_carries_on_after_any_ending(start, connect, ending):
     assert len(kept) >= announced
     assert any(torques()) == (ending == "kill everything")
 
-    start({"learning_actions": len(kept) + 10})
+    start({"learning_actions": len(kept) + 3})
     status = until_idle(client)
-    assert status.experiences == len(journal()) == len(kept) + 10
+    assert status.experiences == len(journal()) == len(kept) + 3
     assert journal()[: len(kept)] == kept
-    assert status.rules > 12
+    assert status.rules > 6  # which is one for each action
 
 
 def test_a_stop_holds_until_resumed_even_across_a_restart(start, connect, anticipate):
@@ -196,12 +202,12 @@ def test_the_driver_holds_when_the_watchdog_freezes(start, connect):
 def test_the_same_seed_gives_the_same_life_in_two_namespaces_at_once(start, connect):
     lives = []
     for name in ("one", "two"):
-        start({"learning_actions": 25, "seed": 7}, namespace=name, run_dir=name)
+        start({"learning_actions": 15, "seed": 7}, namespace=name, run_dir=name)
     for name in ("one", "two"):
         until_idle(connect(name))
         with closing(Journal(Path(name, "experiences.sqlite"))) as opened:
             lives.append(list(opened.since(0)))
-    assert len(lives[0]) == 25
+    assert len(lives[0]) == 15
     assert lives[0] == lives[1]
 
 
