@@ -26,7 +26,8 @@ from anticipatory_learning.vision.overlay import drawn
 from anticipatory_learning.vision.settings import CameraSettings, VisionSettings
 from anticipatory_learning.vision.shapes import ShapeVision
 
-_DEBUG_PERIOD, _DEAF_AFTER = 0.1, 10.0  # s
+_DEBUG_PERIOD = 0.1  # s
+_DEAF_AFTER = 15  # time-outs, which by default is longer than DDS takes to forget a camera that has gone
 
 
 class GridVisionNode(StackNode):
@@ -63,10 +64,8 @@ class GridVisionNode(StackNode):
     @property
     def stopping(self) -> bool:
         """Its shared memory may have broken, which a new start mends."""
-        silent = self._has_seen and time.monotonic() - self._heard > self._timeout + _DEAF_AFTER
-        return super().stopping or (
-            silent and LAUNCHER_VARIABLE in os.environ and bool(self.count_publishers(self._feed.topic))
-        )
+        silent = self._has_seen and time.monotonic() - self._heard > self._timeout * _DEAF_AFTER
+        return super().stopping or (silent and LAUNCHER_VARIABLE in os.environ)
 
     def _arm(self) -> MotorState | None:
         state = deserialize_message(self._motors, msg.MotorState) if self._motors else None
@@ -108,6 +107,7 @@ class GridVisionNode(StackNode):
 
     def _check_camera(self) -> None:
         self._feed.adapt()
+        self._has_seen &= bool(self.count_publishers(self._feed.topic))
         now, trouble = time.monotonic(), self._eyes.trouble
         if now - self._heard > self._timeout:
             trouble = f"No images on {self._feed.topic}, so the arm waits: set camera, or start a driver."

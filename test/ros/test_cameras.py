@@ -64,7 +64,7 @@ def test_launched_vision_ends_to_be_started_again_when_a_camera_is_there_but_no_
     nodes, connect, monkeypatch
 ):
     monkeypatch.setenv(LAUNCHER_VARIABLE, str(os.getpid()))
-    vision, client = nodes.start("grid_vision", camera_timeout=0.5), connect()
+    vision, client = nodes.start("grid_vision", camera_timeout=0.3), connect()
     camera, image = (
         client.node.create_publisher(Image, "image_raw", 2),
         images.image_message(Frame(picture()), Header()),
@@ -133,7 +133,7 @@ def test_a_stack_runs_on_the_file_that_calibration_writes_and_sees_a_block_that_
 
 
 def test_on_raw_pictures_the_arm_babbles_until_things_are_found_and_they_are_kept(start, connect):
-    rig = {"tape_colour": "blue", "seed": 101, "rows": 3, "columns": 3}
+    rig = {"tape_colour": "blue", "seed": 101, "rows": 3, "columns": 3, "frame_rate": 5.0, "settled_pictures": 1}
     stack, client = start(rig, perception="shapes"), connect()
     client.wait(lambda: client.status and client.status.learning_actions > 5, "learning", 400)
     stack.close()

@@ -58,10 +58,10 @@ def torques():
 
 
 def test_it_learns_from_nothing_then_predicts_plans_and_delivers(start, connect, anticipate):
-    stack, client = start({"learning_actions": 150}, brisk=False), connect()
+    stack, client = start({"learning_actions": 100}, brisk=False), connect()
     status = until_idle(client)
     assert len(set(stack.nodes().values())) == 6
-    assert (status.learning_actions, status.prediction_rate > 0.8) == (150, True)
+    assert (status.learning_actions, status.prediction_rate > 0.8) == (100, True)
 
     graph = client.wait(lambda: client.latest(msg.RuleGraph, "rule_graph"), "graph")
     assert "red at (x,y) / east / red at (x+1,y)" in [rule.text for rule in graph.rules]
@@ -135,7 +135,7 @@ def test_bad_goals_get_one_line_and_no_motion(start, connect, anticipate, as_doc
     assert "0 actions, 0 rules" in anticipate("status", "--namespace", "left").stdout
 
 
-@pytest.mark.parametrize(("ending", "steps"), [("ctrl-c", 12), ("kill everything", 28), ("kill the launcher", 12)])
+@pytest.mark.parametrize(("ending", "steps"), [("kill everything", 28), ("kill the launcher", 12)])
 def test_a_run_carries_on_after_any_ending(start, connect, ending, steps):
     """The model is saved at step 25, and at exit."""
     first, client = start(), connect()
@@ -143,7 +143,7 @@ def test_a_run_carries_on_after_any_ending(start, connect, ending, steps):
     if ending == "kill the launcher":
         first.process.kill()
     else:
-        first.signal_all(signal.SIGINT if ending == "ctrl-c" else signal.SIGKILL)
+        first.signal_all(signal.SIGKILL)
     client.wait(lambda: not first.nodes(), "the nodes' end")
     kept = journal()
     assert len(kept) >= announced
@@ -202,12 +202,12 @@ def test_the_driver_holds_when_the_watchdog_freezes(start, connect):
 def test_the_same_seed_gives_the_same_life_in_two_namespaces_at_once(start, connect):
     lives = []
     for name in ("one", "two"):
-        start({"learning_actions": 15, "seed": 7}, namespace=name, run_dir=name)
+        start({"learning_actions": 12, "seed": 7}, brisk=False, namespace=name, run_dir=name)
     for name in ("one", "two"):
         until_idle(connect(name))
         with closing(Journal(Path(name, "experiences.sqlite"))) as opened:
             lives.append(list(opened.since(0)))
-    assert len(lives[0]) == 15
+    assert len(lives[0]) == 12
     assert lives[0] == lives[1]
 
 

@@ -17,7 +17,7 @@ def test_seeds_are_lived_side_by_side_and_summed_up(capsys):
 
 def test_the_rig_goes_from_nothing_to_a_goal(capsys):
     assert main(["learn", "rig", "--goal", "blue", "9", "2"]) == 1
-    assert main(["learn", "rig", "--steps", "150", "--goal", "blue", "4", "2"]) == 0
+    assert main(["learn", "rig", "--steps", "100", "--goal", "blue", "4", "2"]) == 0
     assert "The blue thing is at (4, 2)" in capsys.readouterr().out
 
 
