@@ -2,7 +2,6 @@
 
 import json
 import os
-import struct
 import subprocess
 import sys
 import time
@@ -12,7 +11,6 @@ from itertools import pairwise
 
 from anticipatory_robot import msg
 from geometry_msgs.msg import Twist
-from sensor_msgs.msg import Image
 from trajectory_msgs.msg import JointTrajectory
 
 from anticipatory_learning.ros import readings
@@ -22,6 +20,7 @@ from anticipatory_learning.ros.node import LATCHED_STREAM, NEWEST
 from anticipatory_learning.ros.parameters import EVERY_NODE
 from anticipatory_learning.ros.stacks import prepare
 
+_TAPPED = "arm_simulator", "arm_driver"
 _SIGNS_OF_LIFE = {
     "eye_hand": [(JointTrajectory, "joint_command_safe"), (msg.NextAction, "next_action")],
     "ecosystem": [(Twist, "cmd_vel_safe"), (msg.Repertoire, "repertoire")],
@@ -53,17 +52,13 @@ def seconds_until_ready(stack, run_dir):
 
 class _Tapped(RunningStack):
     def command(self, program):
-        tapped = program.executable == "arm_driver"
-        return [sys.executable, "-m", "benchmarks.tapped_driver"] if tapped else super().command(program)
+        tapped = (node := program.executable) in _TAPPED
+        return [sys.executable, "-m", "benchmarks.tapped", node] if tapped else super().command(program)
 
 
 def reactions(run_dir, parameters, steps):
-    """Seconds from DDS's stamp on each settled image to the first goal on the wire, of the actions that move."""
-    images, invitations, commands = {}, [], []
-
-    def note_image(data, info):
-        second, nanosecond = struct.unpack_from("<iI", data, 4)
-        images[second * 10**9 + nanosecond] = info["source_timestamp"] / 1e9
+    """Seconds from sending each settled image to the first goal on the wire, of the actions that move."""
+    invitations, commands = [], []
 
     def note_situation(situation, info):
         if not situation.waiting_for:
@@ -72,13 +67,17 @@ def reactions(run_dir, parameters, steps):
     arguments = {"run_dir": str(run_dir), "namespace": f"benchmark_{os.getpid()}"}
     stack = prepare("eye_hand", arguments, {EVERY_NODE: {"real_time": True} | parameters})
     with StackClient(stack.namespace, patience=600) as client, _Tapped(stack, subprocess.DEVNULL):
-        client.node.create_subscription(Image, "image_raw", note_image, 20, raw=True)
         client.node.create_subscription(msg.Situation, "situation", note_situation, LATCHED_STREAM)
         client.node.create_subscription(
-            JointTrajectory, "joint_command_safe", lambda _, info: commands.append(info["source_timestamp"] / 1e9), 20
+            JointTrajectory,
+            "joint_command_safe",
+            lambda _, info: commands.append(info["source_timestamp"] / 1e9),
+            20,
+            raw=True,
         )
         client.wait(lambda: client.status and (client.status.experiences >= steps or client.status.finished), "steps")
-    wire, found = json.loads((run_dir / "wire.json").read_text()), []
+    pictures, wire = (json.loads((run_dir / f"{node}.tap").read_text()) for node in _TAPPED)
+    images, found = dict(pictures), []
     for (invited, image), (next_invited, _) in pairwise(invitations):
         command = next((moment for moment in commands if invited < moment < next_invited), None)
         if command and image in images:

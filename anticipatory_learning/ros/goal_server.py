@@ -1,7 +1,7 @@
 """The reach_goal action: one goal at a time, with feedback and cancel."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from anticipatory_robot.action import ReachGoal
@@ -16,7 +16,7 @@ from anticipatory_learning.rules.pursuit import Pursuit
 @dataclass
 class Goal:
     handle: Any
-    ended: Future = field(default_factory=Future)
+    ended: Future
     pursuit: Pursuit | None = None
 
     def progress(self) -> dict[str, int]:
@@ -58,7 +58,7 @@ class GoalServer:
             handle.abort()
             return ReachGoal.Result(message=objection)
         self.end(False, "A newer goal has replaced this one.")
-        self.goal = goal = Goal(handle)
+        self.goal = goal = Goal(handle, Future(executor=self._node.executor))
         self._arrived()
         result = await goal.ended
         if result.reached:

@@ -31,6 +31,8 @@ _DEAF_AFTER = 15  # time-outs, which by default is longer than DDS takes to forg
 
 
 class GridVisionNode(StackNode):
+    prompt = True
+
     def __init__(self) -> None:
         super().__init__("grid_vision")
         cv2.setNumThreads(1)  # the pictures are too small to share out

@@ -37,6 +37,9 @@ _signals: list[tuple[int, float]] = []
 
 
 class StackNode(Node):
+    prompt = False
+    """Messages are handled as they arrive, which is quicker, and not in the order of their subscriptions."""
+
     def __init__(self, name: str) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True)
         given = {key: parameter.value for key, parameter in self.get_parameters_by_prefix("").items()}
@@ -112,8 +115,8 @@ def interrupted_again() -> bool:
     return any(number == signal.SIGINT and at - _signals[0][1] > _DOUBLE_DELIVERY for number, at in _signals)
 
 
-def _executor(light: bool) -> Any:
-    if light:
+def _executor(prompt: bool) -> Any:
+    if prompt:
         with contextlib.suppress(ImportError):  # Humble has none
             from rclpy.experimental import EventsExecutor
 
@@ -135,7 +138,7 @@ def run_node(make: Callable[[], StackNode], light: bool = False, hears_pictures:
         with fitted_profile(light, hears_pictures):
             rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
             node = make()
-        executor = _executor(light)
+        executor = _executor(light or node.prompt)
         executor.add_node(node)
         gc.freeze()  # a full collection would take longer than a control period
         try:
