@@ -38,7 +38,10 @@ _signals: list[tuple[int, float]] = []
 
 class StackNode(Node):
     prompt = False
-    """Messages are handled as they arrive, which is quicker, and not in the order of their subscriptions."""
+    """Messages are handled as they arrive, which is quicker, and not in the order of their subscriptions.
+
+    Not for an action server, with which rclpy 7.1.6's EventsExecutor ends up spinning.
+    """
 
     def __init__(self, name: str) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True)

@@ -26,8 +26,6 @@ from anticipatory_learning.views.scene import Scene
 
 
 class RuleLearnerNode(StackNode):
-    prompt = True
-
     def __init__(self) -> None:
         super().__init__("rule_learner")
         self._settings = self.settings(LearningSettings)
