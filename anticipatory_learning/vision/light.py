@@ -81,4 +81,7 @@ class Light:
 
 
 def _median(samples: Picture) -> Tone:
-    return np.asarray(np.sort(samples, axis=0, kind="stable")[len(samples) // 2], dtype=np.float32)
+    """Of brightness and of colour apart: on a table half in shade, each channel's own could come from either half."""
+    blue, green, red = samples.T.astype(np.int16)
+    bluer, middle, redder = np.sort([blue - green, green, red - green], kind="stable")[:, len(samples) // 2].tolist()
+    return np.array([middle + bluer, middle, middle + redder], dtype=np.float32)

@@ -56,6 +56,15 @@ def test_a_shadow_covers_nothing():
     assert things(vision, picture(((110, 110, 110), (2, 2), 60))) == {}
 
 
+@pytest.mark.parametrize("table", [(188, 206, 210), (160, 200, 210)])
+def test_a_shadow_on_half_of_the_table_gives_it_no_colour(table):
+    for edge in range(230, 290, 4):
+        image = np.full((500, 500, 3), table, dtype=np.uint8)
+        image[np.add(*np.indices((500, 500))) < 2 * edge] = np.multiply(table, 0.62)
+        image[125:175, 125:175], image[10:90, 10:90] = (230, 70, 30), (230, 70, 30)
+        assert things(GridVision(), image) == {(0, 0): "blue", (1, 1): "blue"}
+
+
 def test_the_marker_leaves_no_ghost_under_the_arm():
     vision = GridVision(marker="red")
     vision.see(picture((RED, (2, 2), 15)))
