@@ -12,7 +12,7 @@ setup(
     version=package.findtext("version"),
     description=package.findtext("description"),
     license=package.findtext("license"),
-    python_requires=">=3.10",
+    python_requires=">=3.12",  # Jazzy's
     packages=find_packages(include=["anticipatory_learning*"]),
     package_data={"anticipatory_learning.views": ["*.html"]},
     install_requires=[

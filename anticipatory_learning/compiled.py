@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 import scipy.linalg  # noqa: F401  # its BLAS must be loaded before the threads are counted
@@ -14,15 +14,14 @@ from threadpoolctl import ThreadpoolController
 Array = NDArray[np.float64]
 Indices = NDArray[np.int64]
 Singles = NDArray[np.float32]
-F = TypeVar("F", bound=Callable[..., Any])
 _controller = cache(ThreadpoolController)
 
 
-def compiled(function: F) -> F:
+def compiled[F: Callable[..., Any]](function: F) -> F:
     return cast(F, njit(cache=True, fastmath=True, error_model="numpy", nogil=True)(function))
 
 
-def careful(function: F) -> F:
+def careful[F: Callable[..., Any]](function: F) -> F:
     """Compiled so that it still knows NaN from a number."""
     return cast(F, njit(cache=True)(function))
 

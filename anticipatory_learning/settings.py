@@ -7,12 +7,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, Self, get_args
 
 from anticipatory_learning.errors import InputError, unknown
 
-T = TypeVar("T")
-S = TypeVar("S", bound="Settings")
 _TRUTH = {
     "true": True,
     "yes": True,
@@ -25,7 +23,7 @@ _TRUTH = {
 }
 
 
-def setting(default: T, about: str, low: float | None = None, high: float | None = None, count: int = 0) -> T:
+def setting[T](default: T, about: str, low: float | None = None, high: float | None = None, count: int = 0) -> T:
     """A field. A list with a `count` has exactly that many entries, unless its default is empty."""
     return field(default=default, metadata={"about": about, "low": low, "high": high, "count": count})
 
@@ -39,12 +37,12 @@ class Settings:
             object.__setattr__(self, described.name, convert(described, getattr(self, described.name)))
 
     @classmethod
-    def pick(cls: type[S], values: Mapping[str, Any]) -> S:
+    def pick(cls, values: Mapping[str, Any]) -> Self:
         """Built from those of the values that belong to this class."""
         return cls(**{f.name: values[f.name] for f in fields(cls) if f.name in values})
 
     @classmethod
-    def named(cls: type[S], values: Mapping[str, Any]) -> S:
+    def named(cls, values: Mapping[str, Any]) -> Self:
         """Refuses a name that is none of this class's."""
         known = [described.name for described in fields(cls)]
         for name in values.keys() - known:
@@ -52,7 +50,7 @@ class Settings:
         return cls(**values)
 
     @classmethod
-    def seeded(cls: type[S], seed: int | None, values: Mapping[str, Any]) -> S:
+    def seeded(cls, seed: int | None, values: Mapping[str, Any]) -> Self:
         """As a learner is given them. Without a seed, one is drawn."""
         return cls.named({"seed": random.getrandbits(32) if seed is None else seed, **values})
 

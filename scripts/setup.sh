@@ -28,10 +28,14 @@ make_environment() {
     "$python" -c 'import rclpy' 2>/dev/null || python=python3
     "$python" -m venv --system-site-packages "$anticipatory_venv"
     numpy=$("$python" -c 'import numpy; print(numpy.__version__)')
-    grep -viE '^setuptools==' requirements/lock.txt >"$anticipatory_build/constraints.txt"
-    "$anticipatory_venv/bin/pip" install -q --no-compile -c "$anticipatory_build/constraints.txt" -r requirements/common.in "numpy==$numpy"
+    "$anticipatory_venv/bin/pip" install -q --no-compile -r requirements/common.in "numpy==$numpy"
   else
-    python3 -m venv "$anticipatory_venv"
+    local newest python
+    newest=$(<.python-version)
+    python=$(type -P "python$newest" || echo python3)
+    "$python" -c "import sys; sys.exit(not (3, 12) <= sys.version_info[:2] <= (${newest/./, }))" ||
+      { echo "ROS's wheels need Python 3.12 to $newest: install python$newest, or source a ROS 2." >&2; return 1; }
+    "$python" -m venv "$anticipatory_venv"
     "$anticipatory_venv/bin/pip" install -q --no-compile -c requirements/lock.txt -r requirements/common.in -r requirements/ros-wheels.in
     "$anticipatory_venv/bin/python" scripts/repair_wheels.py
   fi
@@ -62,6 +66,6 @@ step() {
 }
 
 install_system_packages
-step environment make_environment "Making the Python environment (about a minute)" requirements/*
+step environment make_environment "Making the Python environment (a few minutes)" requirements/* .python-version
 step package build_package "Building the ROS package (about a minute)" \
   CMakeLists.txt package.xml setup.cfg srv_msgs/*/* launch/*.py config/*

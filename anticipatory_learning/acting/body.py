@@ -2,12 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator
-from typing import TypeVar
 
 from anticipatory_learning.percept import Percept
 
-T = TypeVar("T")
-Waiting = Generator[None, None, T]
+type Waiting[T] = Generator[None, None, T]
 """A procedure that yields whenever it needs more news."""
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from gymnasium import spaces
@@ -130,7 +130,7 @@ class Brain:
         write_document(user_path(path), _KIND, self._shape | own | {"mind": self.mind.state()}, compressed=True)
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> "Brain":
+    def load(cls, path: str | PathLike[str]) -> Self:
         brain = cls.__new__(cls)
         with read_document(user_path(path), _KIND, compressed=True) as content:
             bounds, settings = np.array(content["bounds"], float), BrainSettings.named(content["settings"])

@@ -1,7 +1,7 @@
 """A behaviour as the executor runs it: one network from senses to an action."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class Actions(NamedTuple):
     """From external senses and actions, the actions as the body carries them out."""
 
     @classmethod
-    def of(cls, *parts: tuple[float, float, bool]) -> "Actions":
+    def of(cls, *parts: tuple[float, float, bool]) -> Self:
         low, high, discrete = np.array(parts, float).T
         return cls(low, high, discrete.astype(bool))
 
@@ -36,7 +36,7 @@ class Actions(NamedTuple):
         """From -1 and 1 to the ends of the range."""
         shares = (np.clip(outputs, -1, 1) + 1) / 2
         whole = np.minimum(np.floor(self.low + shares * (self.high - self.low + 1)), self.high)
-        return np.where(self.discrete, whole, self.low + shares * (self.high - self.low))
+        return np.asarray(np.where(self.discrete, whole, self.low + shares * (self.high - self.low)))
 
     def to_try(self, senses: Array, interests: Interests | None, random: np.random.Generator) -> Array:
         """Curiosity's choice among random ones. The ends are favoured, since good behaviours are often there."""
@@ -54,7 +54,7 @@ class Controller(NamedTuple):
     actions: Actions
 
     @classmethod
-    def checked(cls, genome: Any, sizes: Any, middle: Any, unit: Any, actions: Actions) -> "Controller":
+    def checked(cls, genome: Any, sizes: Any, middle: Any, unit: Any, actions: Actions) -> Self:
         """From a message or a file. The compiled code trusts these lengths."""
         genomes, layers = np.array([genome], np.float32), np.array(sizes, np.int64)
         senses = Scaling(np.array(middle, float), np.array(unit, float))

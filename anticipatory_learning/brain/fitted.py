@@ -1,6 +1,6 @@
 """A model as it stood at one moment, in the user's units."""
 
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -20,7 +20,7 @@ class Scaling(NamedTuple):
     unit: Array
 
     @classmethod
-    def of(cls, rows: Array) -> "Scaling":
+    def of(cls, rows: Array) -> Self:
         """What has never varied has a unit of its own size, so that rounding errors do not pass for signal."""
         middle, unit = rows.mean(axis=0), rows.std(axis=0)
         size = np.abs(middle)

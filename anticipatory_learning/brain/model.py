@@ -3,7 +3,7 @@
 import math
 from dataclasses import asdict
 from os import PathLike
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -118,7 +118,7 @@ class EvolvingModel:
         write_document(user_path(path), _KIND, self.state(), compressed=True)
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> "EvolvingModel":
+    def load(cls, path: str | PathLike[str]) -> Self:
         with read_document(user_path(path), _KIND, compressed=True) as content:
             model = cls(*content["shape"], **content["settings"])
             model.restore(content)

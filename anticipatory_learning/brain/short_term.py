@@ -1,6 +1,6 @@
 """The short-term memory: the samples that a model evolves on."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -26,7 +26,7 @@ class Samples(NamedTuple):
     counts: Array
 
     @classmethod
-    def none(cls, inputs: int, outputs: int) -> "Samples":
+    def none(cls, inputs: int, outputs: int) -> Self:
         return cls(np.empty((0, inputs)), np.empty((0, outputs)), np.empty(0), np.empty(0), np.empty(0))
 
     @property

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 STABLE_AFTER = 30  # samples
 _STABLE_BELOW, _RARE, _AFTER_A_CHANGE = 0.25, 0.02, 0.75  # shares of samples that surprise
@@ -19,7 +20,7 @@ class Vigilance:
     surprise_rate: float = _STABLE_BELOW / 2
 
     @classmethod
-    def of_a_known_context(cls) -> "Vigilance":
+    def of_a_known_context(cls) -> Self:
         return cls(STABLE_AFTER, surprise_rate=_RARE)
 
     @property

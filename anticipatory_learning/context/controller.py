@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from os import PathLike
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -67,7 +67,7 @@ class AwareController:
         write_document(user_path(path), _KIND, own | networks, compressed=True)
 
     @classmethod
-    def load(cls, path: str | PathLike[str], manifold: Manifold | None = None) -> "AwareController":
+    def load(cls, path: str | PathLike[str], manifold: Manifold | None = None) -> Self:
         with read_document(user_path(path), _KIND, compressed=True) as content:
             controller = cls(stored_manifold(content["manifold"], manifold, path), torch.mul, content["reach"], steps=0)
             restore(controller._actor, content["actor"])

@@ -1,7 +1,7 @@
 """The discerner's public face."""
 
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -108,7 +108,7 @@ class Discerner:
         }
 
     @classmethod
-    def restored(cls, state: dict[str, Any], manifold: Manifold) -> "Discerner":
+    def restored(cls, state: dict[str, Any], manifold: Manifold) -> Self:
         discerner = cls(manifold, state["noise"], steps=0)
         restore(discerner._guesser.actor, state["weights"])
         discerner._beliefs.restore(state["beliefs"])
@@ -120,7 +120,7 @@ class Discerner:
         write_document(user_path(path), _KIND, self.state(), compressed=True)
 
     @classmethod
-    def load(cls, path: str | PathLike[str], manifold: Manifold | None = None) -> "Discerner":
+    def load(cls, path: str | PathLike[str], manifold: Manifold | None = None) -> Self:
         """A manifold of equations is code, so it must be given again."""
         with read_document(user_path(path), _KIND, compressed=True) as content:
             return cls.restored(content, stored_manifold(content["manifold"], manifold, path))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -57,7 +57,7 @@ class LearnedManifold(Manifold):
         return own | {name: getattr(self, name) for name in _ARRAYS}
 
     @classmethod
-    def restored(cls, state: dict[str, Any]) -> "LearnedManifold":
+    def restored(cls, state: dict[str, Any]) -> Self:
         manifold = cls.__new__(cls)
         for name in _ARRAYS:
             setattr(manifold, name, torch.from_numpy(np.asarray_chkfinite(state[name], float)))
@@ -72,7 +72,7 @@ class LearnedManifold(Manifold):
         write_document(user_path(path), _KIND, self.state(), compressed=True)
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> "LearnedManifold":
+    def load(cls, path: str | PathLike[str]) -> Self:
         with read_document(user_path(path), _KIND, compressed=True) as content:
             return cls.restored(content)
 

@@ -5,7 +5,6 @@ import math
 import termios
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 import serial
 
@@ -14,7 +13,6 @@ from anticipatory_learning.devices.settings import LinkSettings
 from anticipatory_learning.devices.stopper import Stopper
 from anticipatory_learning.errors import DeviceError
 
-T = TypeVar("T")
 _RETRY = 0.5  # s
 
 
@@ -76,7 +74,7 @@ class Link:
         self._stopper = Stopper(port.fileno(), self._settings.watchdog_timeout)
         self._port, self.trouble = port, ""
 
-    def _use(self, action: Callable[[serial.Serial], T], otherwise: T) -> T:
+    def _use[T](self, action: Callable[[serial.Serial], T], otherwise: T) -> T:
         try:
             return action(self._port) if self._port else otherwise
         except (OSError, termios.error):

@@ -1,7 +1,7 @@
 """Joint positions against time."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,14 +15,14 @@ class Trajectory(NamedTuple):
     points: Vector
 
     @classmethod
-    def through(cls, start: Vector, points: Sequence[Vector], speed: float) -> "Trajectory":
+    def through(cls, start: Vector, points: Sequence[Vector], speed: float) -> Self:
         """As fast as the speed limit allows."""
         return cls(np.zeros(len(points)), np.array(points)).slowed(start, speed)
 
-    def slowed(self, start: Vector, speed: float) -> "Trajectory":
+    def slowed(self, start: Vector, speed: float) -> Self:
         """With more time for each stretch that would be too fast."""
         needed = np.abs(np.diff(self.points, axis=0, prepend=[start])).max(axis=1) / speed
-        return Trajectory(np.maximum(np.diff(self.times, prepend=0), needed).cumsum(), self.points)
+        return type(self)(np.maximum(np.diff(self.times, prepend=0), needed).cumsum(), self.points)
 
     def at(self, time: float, start: Vector) -> Vector:
         index = int(self.times.searchsorted(time, side="right"))

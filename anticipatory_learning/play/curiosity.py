@@ -1,7 +1,7 @@
 """Curiosity's public face: a drive, over regions that it finds by itself."""
 
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -67,7 +67,7 @@ class Curiosity:
         write_document(user_path(path), _KIND, self.state() | {"made": [self.dimensions, self.drive]}, compressed=True)
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> "Curiosity":
+    def load(cls, path: str | PathLike[str]) -> Self:
         with read_document(user_path(path), _KIND, compressed=True) as content:
             curiosity = cls(*content["made"])
             curiosity.restore(content)

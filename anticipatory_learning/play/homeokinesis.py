@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -117,7 +117,7 @@ class Homeokinesis:
         write_document(user_path(path), _KIND, made | self.state(), compressed=True)
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> "Homeokinesis":
+    def load(cls, path: str | PathLike[str]) -> Self:
         with read_document(user_path(path), _KIND, compressed=True) as content:
             controller = cls(*content["shape"], **content["settings"])
             controller.restore(content)

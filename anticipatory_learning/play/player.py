@@ -3,7 +3,7 @@
 import operator
 from dataclasses import asdict
 from os import PathLike
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -82,7 +82,7 @@ class Player:
         write_document(user_path(path), PLAYER, self.state(), compressed=True)
 
     @classmethod
-    def load(cls, path: str | PathLike[str], **settings: Any) -> "Player":
+    def load(cls, path: str | PathLike[str], **settings: Any) -> Self:
         """Any settings given replace the saved ones."""
         PlaySettings.named(settings)
         with read_document(user_path(path), PLAYER, compressed=True) as content:

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import rclpy
 from anticipatory_robot import msg, srv
@@ -49,7 +49,7 @@ class StackClient:
         self._latest: dict[str, Any] = {}
         self._goals: Any = None
 
-    def __enter__(self) -> "StackClient":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:

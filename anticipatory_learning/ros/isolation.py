@@ -33,8 +33,6 @@ def environment(network: bool) -> dict[str, str]:
     added = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET" if network else "LOCALHOST"}
     if not network:
         added |= {"ROS_STATIC_PEERS": "", "ROS_DISCOVERY_SERVER": ""}
-    if os.environ.get("ROS_DISTRO") == "humble":  # which has no discovery range
-        added["ROS_LOCALHOST_ONLY"] = str(int(not network))
     if not any(os.environ.get(variable) for variable in PROFILE_VARIABLES):
         added[PROFILE_VARIABLES[0]] = str(config_file("fastdds.xml"))
     # The arrays are tiny, and idle BLAS threads spin.

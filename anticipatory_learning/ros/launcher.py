@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from typing import IO
+from typing import IO, Self
 
 from anticipatory_learning.errors import AnticipateError
 from anticipatory_learning.ros.isolation import PACKAGE
@@ -27,7 +27,7 @@ class RunningStack:
         self._started_at = [time.monotonic()] * len(stack.programs)
         self._ended_at: dict[int, float] = {}
 
-    def __enter__(self) -> "RunningStack":
+    def __enter__(self) -> Self:
         self.processes = [self._start(program) for program in self.stack.programs]
         return self
 

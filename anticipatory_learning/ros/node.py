@@ -8,12 +8,13 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.experimental import EventsExecutor
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
@@ -26,7 +27,6 @@ from anticipatory_learning.ros.shared_memory import free_abandoned_segments
 from anticipatory_learning.settings import Settings
 from anticipatory_learning.storage.run_directory import RunDirectory
 
-S = TypeVar("S", bound=Settings)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 LATCHED_STREAM = QoSProfile(depth=20, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 """For a subscriber that must see every change, where LATCHED would keep only the last."""
@@ -72,7 +72,7 @@ class StackNode(Node):
             raise InputError(f"{self.get_name()} needs the parameter run_dir.")
         return self.run_directory
 
-    def settings(self, group: type[S]) -> S:
+    def settings[S: Settings](self, group: type[S]) -> S:
         return group.pick(self._values)
 
     def every(self, seconds: float, callback: Callable[[], None]) -> None:
@@ -118,15 +118,6 @@ def interrupted_again() -> bool:
     return any(number == signal.SIGINT and at - _signals[0][1] > _DOUBLE_DELIVERY for number, at in _signals)
 
 
-def _executor(prompt: bool) -> Any:
-    if prompt:
-        with contextlib.suppress(ImportError):  # Humble has none
-            from rclpy.experimental import EventsExecutor
-
-            return EventsExecutor()
-    return SingleThreadedExecutor()
-
-
 def run_node(make: Callable[[], StackNode], light: bool = False, hears_pictures: bool = False) -> int:
     """A `light` node takes the least memory and time that ROS allows."""
     node: StackNode | None = None
@@ -141,7 +132,7 @@ def run_node(make: Callable[[], StackNode], light: bool = False, hears_pictures:
         with fitted_profile(light, hears_pictures):
             rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
             node = make()
-        executor = _executor(light or node.prompt)
+        executor = EventsExecutor() if light or node.prompt else SingleThreadedExecutor()
         executor.add_node(node)
         gc.freeze()  # a full collection would take longer than a control period
         try:

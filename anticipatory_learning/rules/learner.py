@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from os import PathLike
-from typing import Any
+from typing import Any, Self
 
 from gymnasium import spaces
 
@@ -242,7 +242,7 @@ class RuleLearner:
         write_document(user_path(path), RULE_MODEL, content, compressed=True)
 
     @classmethod
-    def load(cls, path: str | PathLike[str], **settings: Any) -> "RuleLearner":
+    def load(cls, path: str | PathLike[str], **settings: Any) -> Self:
         """Any settings given replace the saved ones."""
         learner = cls.__new__(cls)
         RuleSettings.named(settings)

@@ -15,7 +15,7 @@ from anticipatory_learning.sample import Sample
 from anticipatory_learning.views.life import Life
 
 _POINTS, _ROWS = 400, 20_000
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "text.parse_math": False,
     "axes.spines.top": False,

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,7 +68,7 @@ class GridVision:
         self._use(TaughtPalette(looks) if looks else Palette(hues))
 
     @classmethod
-    def of_rig(cls, settings: VisionSettings, table: Table) -> "GridVision":
+    def of_rig(cls, settings: VisionSettings, table: Table) -> Self:
         return cls(
             table.rows,
             table.columns,

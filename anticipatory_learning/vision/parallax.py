@@ -1,6 +1,7 @@
 """Where a raised thing really is, given where it appears on the table."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.table import Table
@@ -43,7 +44,7 @@ class Parallax:
         return [(x + reach, y + reach) for x, y in places for reach in (-0.15, 0.15)]
 
     @classmethod
-    def of_rig(cls, settings: VisionSettings, table: Table) -> "Parallax":
+    def of_rig(cls, settings: VisionSettings, table: Table) -> Self:
         if not settings.camera_position:
             return cls()
         camera = table.place(*settings.camera_position[:2])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
@@ -34,13 +34,13 @@ class Figure:
         self.distances = np.minimum(cv2.distanceTransform(cv2.bitwise_not(mask), cv2.DIST_L1, 3), _FARTHEST)
 
     @classmethod
-    def of_patch(cls, mask: Picture) -> "Figure":
+    def of_patch(cls, mask: Picture) -> Self:
         moments = cv2.moments(mask, binaryImage=True)
         x, y = (round(SIDE / 2 - moments[name] / moments["m00"]) for name in ("m10", "m01"))
         return cls(np.asarray(cv2.warpAffine(mask, np.array([[1.0, 0, x], [0, 1, y]]), (SIDE, SIDE))))
 
     @classmethod
-    def of_program(cls, program: Program) -> "Figure":
+    def of_program(cls, program: Program) -> Self:
         mask = np.zeros((SIDE, SIDE), dtype=np.uint8)
         for kind, numbers in program:
             if kind == "rectangle":

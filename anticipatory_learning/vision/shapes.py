@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Self
 
 import cv2
 import numpy as np
@@ -42,7 +42,7 @@ class ShapeVision(GridVision):
         self._learnt_in: Cell | None = None
 
     @classmethod
-    def of_rig(cls, settings: VisionSettings, table: Table) -> "ShapeVision":
+    def of_rig(cls, settings: VisionSettings, table: Table) -> Self:
         corners = list(zip(settings.corners[::2], settings.corners[1::2])) or None
         parallax = Parallax.of_rig(settings, table)
         return cls(table.rows, table.columns, corners, parallax=parallax, picture_size=settings.picture_size)

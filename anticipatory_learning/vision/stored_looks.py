@@ -1,6 +1,7 @@
 """Between what teaching has found and the parameters that keep it."""
 
 from collections.abc import Sequence
+from itertools import batched
 from typing import Any
 
 from anticipatory_learning.vision.light import tone_of
@@ -25,7 +26,7 @@ def parameters_of(looks: Looks) -> dict[str, Any]:
 
 
 def _threes(values: Sequence[float]) -> list[tuple[float, ...]]:
-    return [tuple(values[at : at + 3]) for at in range(0, len(values), 3)]
+    return list(batched(values, 3))
 
 
 def with_known(new: Looks, known: Looks | None) -> Looks:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from anticipatory_learning.errors import InputError
 from anticipatory_learning.vision.frames import Frame, Picture, Pixel
@@ -63,7 +63,7 @@ def learn_looks(frame: Frame, canvas: Canvas, points: Mapping[str, Sequence[Pixe
     return looks
 
 
-def rgb_of(tone: Tone) -> tuple[float, ...]:
+def rgb_of(tone: ArrayLike) -> tuple[float, ...]:
     return tuple(bgr_of(tone)[::-1].round(1).tolist())
 
 

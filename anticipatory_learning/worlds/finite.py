@@ -1,7 +1,7 @@
 """What our small worlds share. A learner sees only `reset` and `step`; the rest is for scoring it."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -11,10 +11,8 @@ from numpy.typing import NDArray
 from anticipatory_learning.acting.settings import MOVES
 from anticipatory_learning.table import Cell
 
-W = TypeVar("W", bound=Hashable)
 
-
-class FiniteWorld(gymnasium.Env[Any, Any], Generic[W]):
+class FiniteWorld[W: Hashable](gymnasium.Env[Any, Any]):
     """It gives no reward. `info["pain"]` is 1 for a step that hurt."""
 
     state: W

@@ -8,7 +8,6 @@ from contextlib import closing, suppress
 
 import pycreate2
 import pytest
-import rustypot
 import scservo_sdk
 from pyroombaadapter import PyRoombaAdapter
 
@@ -64,6 +63,7 @@ def test_the_makers_sdk_pings_moves_and_reads_the_servos(arm_port):
 
 
 def test_rustypot_moves_and_reads_the_servos(arm_port):
+    rustypot = pytest.importorskip("rustypot", reason="rustypot has no wheel for this Python")
     servos = rustypot.Sts3215PyController(arm_port, 1_000_000, 0.5)
     assert eventually(lambda: servos.sync_read_torque_enable(IDS)) == [False] * 6
     servos.sync_write_goal_position([5], [-0.5])
