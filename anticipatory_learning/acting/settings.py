@@ -25,7 +25,7 @@ class RoamingSettings(Settings):
     motivations: tuple[str, ...] = setting(("roam", "feed", "prod"), "Built-in ones, or your own as module:Class.")
     hungry_below: float = setting(0.55, "The robot wants to feed below this share of its charge.", 0.05, 0.95)
     sated_above: float = setting(0.95, "It has fed enough at this share.", 0.1, 1)
-    senses_floor: bool = setting(True, "Tell floors apart, and adapt to each. It takes a node of 300 MB.")
+    senses_floor: bool = setting(True, "Tell floors apart, and adapt to each. Its node takes up to 630 MB.")
     sees_light: bool = setting(False, "Also sense where image_raw is brightest. It needs a camera that looks ahead.")
 
     def __post_init__(self) -> None:

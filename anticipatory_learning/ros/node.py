@@ -23,7 +23,7 @@ from anticipatory_learning.errors import AnticipateError, InputError, WriteError
 from anticipatory_learning.ros.dds_profile import fitted_profile
 from anticipatory_learning.ros.isolation import LAUNCHER_VARIABLE
 from anticipatory_learning.ros.parameters import EVERY_NODE, fields_of, for_node
-from anticipatory_learning.ros.shared_memory import free_abandoned_segments
+from anticipatory_learning.ros.shared_memory import clear_up
 from anticipatory_learning.settings import Settings
 from anticipatory_learning.storage.run_directory import RunDirectory
 
@@ -127,7 +127,7 @@ def run_node(make: Callable[[], StackNode], light: bool = False, hears_pictures:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
         if os.getppid() != int(launcher):  # it died before that call
             return 1
-    free_abandoned_segments()
+    clear_up()
     try:
         with fitted_profile(light, hears_pictures):
             rclpy.init(signal_handler_options=SignalHandlerOptions.NO)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from anticipatory_learning.ros.shared_memory import free_abandoned_segments
+from anticipatory_learning.ros.shared_memory import clear_up
 from anticipatory_learning.storage.journal import Journal
 from anticipatory_learning.storage.run_directory import RunDirectory
 from benchmarks.hosts import Unavailable, small_disk
@@ -80,7 +80,18 @@ def test_only_the_shared_memory_of_the_dead_is_freed():
         for path in (dead, living, Path(f"{dead}_el"), Path(f"{living}_el")):
             path.touch()
             os.utime(path, (0, 0))
-        free_abandoned_segments()
+        clear_up()
         assert (dead.exists(), living.exists()) == (False, True)
-    free_abandoned_segments()
+    clear_up()
     assert not living.exists()
+
+
+@pytest.mark.parametrize("size", [0, 52_400])
+def test_a_port_that_a_killed_process_left_half_made_holds_nobody_up(size):
+    port = Path(f"/dev/shm/fastrtps_port{7411 + 250 * int(os.environ['ROS_DOMAIN_ID'])}")
+    Path(f"{port}_el").unlink(missing_ok=True)
+    port.write_bytes(bytes(size))
+    os.utime(port, (0, 0))
+    clear_up()
+    program = f"import rclpy; rclpy.init(); node = rclpy.create_node('next'); open('{port}_el')"
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=60)
