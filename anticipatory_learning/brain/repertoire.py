@@ -15,3 +15,8 @@ class Repertoire:
     dockings: int = 0
     """How often its own action has put the robot on the dock, or kept it there if that is less."""
     interests: Interests | None = None
+
+    @property
+    def evolved(self) -> set[str]:
+        """The motivations that have a behaviour."""
+        return {name for name, habit in self.habits.items() if habit.controller}

@@ -38,10 +38,13 @@ class DeliberationNode(SampleFollower):
         if not self._introduced:  # only now is it sure whose brain this is, and the first thought takes long
             self._introduced = True
             self._hand_over()
+        evolved = self._core.repertoire.evolved
         self._core.learn(samples)
         if self.feed.caught_up:  # or samples from the last floor would be learned as this one's
             self._core.be_on(self._floor)
         self._core.think()
+        if self._core.repertoire.evolved != evolved:  # the journal would not bring the same behaviour back after a kill
+            self.store()
         self._hand_over()
 
     def save(self) -> None:

@@ -11,8 +11,9 @@ from anticipatory_learning.ros.node import LATCHED, StackNode, run_node
 from anticipatory_learning.ros.telemetry import ANY_SENSOR
 from anticipatory_learning.storage.documents import read_document, write_document
 from anticipatory_learning.storage.run_directory import FLOORS
+from anticipatory_learning.storage.save_pace import SavePace
 
-_NICENESS, _TELL_EVERY, _SAVE_EVERY = 5, 0.25, 60.0  # s; s
+_NICENESS, _TELL_EVERY = 5, 0.25  # s
 
 
 class FloorSenseNode(StackNode):
@@ -25,10 +26,9 @@ class FloorSenseNode(StackNode):
         else:
             self._core = FloorSense()
             self.close()
-        self._told_at = 0.0
+        self._told_at, self._pace = 0.0, SavePace(time.monotonic())
         self._contexts = self.create_publisher(msg.FloorContext, "floor_context", LATCHED)
         self.create_subscription(msg.BaseState, "base_state", self._sense, ANY_SENSOR)
-        self.every(_SAVE_EVERY, self.close)
 
     def close(self) -> None:
         if self.run_directory:
@@ -36,8 +36,11 @@ class FloorSenseNode(StackNode):
                 write_document(self.run_directory.floors, FLOORS, self._core.state(), compressed=True)
 
     def _sense(self, message: msg.BaseState) -> None:
-        core, floor = self._core, self._core.floor
+        core, floor, floors = self._core, self._core.floor, len(self._core.floors)
         core.read(base_messages.base_of(message))
+        # Deliberation files its models under a floor's number, so a kill must not free that for another floor.
+        if len(core.floors) != floors or self._pace.due(time.monotonic()):
+            self.close()
         if core.floor != floor or time.monotonic() - self._told_at > _TELL_EVERY:
             self._told_at, spread = time.monotonic(), core.discerner.discernment.spread.tolist()
             about = {"header": message.header, "floors": len(core.floors), "spread": spread}

@@ -29,10 +29,11 @@ from anticipatory_learning.safety.settings import BodySettings
 from anticipatory_learning.storage.documents import read_document, write_document
 from anticipatory_learning.storage.run_directory import PLAYER, RunDirectory
 from anticipatory_learning.storage.samples import RowJournal
+from anticipatory_learning.storage.save_pace import SavePace
 from anticipatory_learning.table import Table
 from anticipatory_learning.views.scene import Label, Scene
 
-_HEARTBEAT, _SAVE_EVERY = 0.04, 30.0  # s
+_HEARTBEAT, _SAVED_WITHIN = 0.04, 30.0  # s
 
 
 def _unlearned(run: RunDirectory) -> list[PlayStep]:
@@ -67,7 +68,7 @@ class PlayingExecutorNode(SteadyExecutorNode):
         Homeokinesis(1, 1).step(np.zeros(1))  # compiles while the robot stands
         self._playing, self._pain = Playing(ground, player, self._record), Pain(reflex=Reflex.HOLD)
         self._unsaved: tuple[float, dict[str, Any]] | None = None
-        self._saved_at = time.monotonic()
+        self._pace = SavePace(time.monotonic(), _SAVED_WITHIN)
         self._steps = self.create_publisher(msg.PlayStep, "play_step", 20)
         self._situations = self.create_publisher(msg.Situation, "situation", LATCHED)
         heartbeats = self.create_publisher(Empty, "executor_heartbeat", NEWEST)
@@ -117,6 +118,6 @@ class PlayingExecutorNode(SteadyExecutorNode):
 
     def _record(self, step: PlayStep) -> None:
         """A state is saved with the very step that led to it."""
-        if time.monotonic() - self._saved_at > _SAVE_EVERY:
-            self._saved_at, self._unsaved = time.monotonic(), (step.time, self._playing.player.state())
+        if self._pace.due(time.monotonic()):
+            self._unsaved = step.time, self._playing.player.state()
         self.unwritten.put(step)

@@ -12,8 +12,9 @@ from anticipatory_learning.ros import readings
 from anticipatory_learning.ros.node import StackNode
 from anticipatory_learning.sample import Sample, senses_of
 from anticipatory_learning.storage.samples import SampleFeed
+from anticipatory_learning.storage.save_pace import SavePace
 
-_SAVE_EVERY, _MOST_QUEUED = 60.0, 100  # s, with the samples in between safe in the journal; messages
+_MOST_QUEUED = 100  # messages
 
 
 class SampleFollower(StackNode):
@@ -32,7 +33,7 @@ class SampleFollower(StackNode):
         raise NotImplementedError
 
     def run(self, executor: Any) -> None:
-        saved_at, busy = time.monotonic(), False
+        pace, busy = SavePace(time.monotonic()), False
         while not self.stopping:
             heard = self._heard
             executor.spin_once(timeout_sec=0.0 if busy else 0.1)
@@ -40,12 +41,11 @@ class SampleFollower(StackNode):
             if not busy and (samples := self.feed.take()):  # all that has queued up is learned together
                 self.learn(samples)
                 busy = True
-                if time.monotonic() - saved_at > _SAVE_EVERY:
-                    saved_at = time.monotonic()
-                    self._store()
-        self._store()
+                if pace.due(time.monotonic()):  # the samples in between are safe in the journal
+                    self.store()
+        self.store()
 
-    def _store(self) -> None:
+    def store(self) -> None:
         with self.storing():
             self.save()
 

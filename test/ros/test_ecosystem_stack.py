@@ -13,6 +13,8 @@ from nav_msgs.msg import OccupancyGrid
 from visualization_msgs.msg import MarkerArray
 
 from anticipatory_learning.ros.node import LATCHED, NEWEST
+from anticipatory_learning.storage.documents import read_document
+from anticipatory_learning.storage.run_directory import BRAIN
 from anticipatory_learning.storage.samples import SampleJournal
 
 
@@ -24,13 +26,19 @@ def repertoire(client):
     return client.latest(msg.Repertoire, "repertoire")
 
 
+def evolved(client):
+    return {one.motivation for one in repertoire(client).behaviours if one.genome}
+
+
 def test_a_robot_learns_goes_on_without_deliberation_and_carries_on_after_a_restart(
     start, connect, anticipate, monkeypatch, as_documented, example
 ):
     example("mine.py")
     monkeypatch.setenv("PYTHONPATH", f"{Path.cwd()}:{os.environ['PYTHONPATH']}")
     stack, client = start({"motivations": ["roam", "feed", "mine:Bask"], "sees_light": True}, "ecosystem"), connect()
-    client.wait(lambda: repertoire(client) and any(one.genome for one in repertoire(client).behaviours), "a behaviour")
+    handed_over = client.wait(lambda: repertoire(client) and evolved(client), "a behaviour")
+    with read_document(Path("run/deliberation.json.gz"), BRAIN, compressed=True) as saved:
+        assert all(saved["mind"]["drives"][name][1]["champion"] for name in handed_over)
     as_documented(client, "ecosystem")
     assert 0 in client.wait(lambda: client.latest(OccupancyGrid, "map"), "the map").data
     assert len(client.wait(lambda: client.latest(MarkerArray, "arena", NEWEST), "the arena").markers) == 8
@@ -40,11 +48,14 @@ def test_a_robot_learns_goes_on_without_deliberation_and_carries_on_after_a_rest
     assert Path("run/floor_sense.json.gz").exists()
 
     deliberation = stack.nodes()["deliberation"]
+    handed_over = evolved(client)
     os.kill(deliberation, signal.SIGKILL)
     lost_at = client.wait(lambda: sample(client), "a sample").number
     client.wait(lambda: sample(client).number > lost_at + 2 and sample(client).own, "the executor")
-    client.wait(lambda: repertoire(client).samples > lost_at + 2, "another deliberation")
-    assert stack.nodes()["deliberation"] != deliberation
+    client.wait(lambda: stack.nodes().get("deliberation", deliberation) != deliberation, "another deliberation")
+    back_at = sample(client).number
+    client.wait(lambda: repertoire(client).samples > back_at, "its thoughts")
+    assert evolved(client) >= handed_over
 
     assert "did you mean 'bask'" in anticipate("motivate", "bsk").stderr
     assert anticipate("motivate", "bask").returncode == 0
@@ -57,7 +68,8 @@ def test_a_robot_learns_goes_on_without_deliberation_and_carries_on_after_a_rest
 
     start(None, "ecosystem", params_file="")
     client = connect()
-    assert any(one.genome for one in client.wait(lambda: repertoire(client), "the stored brain").behaviours)
+    client.wait(lambda: repertoire(client), "the stored brain")
+    assert evolved(client) >= handed_over
     client.wait(lambda: repertoire(client).samples > count, "more learning")
 
 
