@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from anticipatory_learning.rules.layout import Layout
 from anticipatory_learning.rules.rule import ENTERS, Genes, Rule, Test, anchors, read, viewer
-from anticipatory_learning.rules.state import BACKGROUND, OUTSIDE, State, Variable
+from anticipatory_learning.rules.state import BACKGROUND, OUTSIDE, State, Variable, most_cached
 
 _SURE, _POSSIBLE, _RISKY = 0.92, 0.12, 0.06
-_MOST_REMEMBERED, _MOST_STATES = 20_000, 4096
+_MOST_REMEMBERED = 20_000
 
 Write = tuple[Variable, int]
 Effect = tuple[float, bool, bool, Variable, int]
@@ -186,7 +186,7 @@ class Model:
     def respond(self, state: State) -> Responses:
         found = self._known.get(state)
         if found is None:
-            if len(self._known) >= _MOST_STATES:
+            if len(self._known) >= most_cached(state):
                 self._known.clear()
             found = self._known[state] = self.respond_afresh(state)
         return found

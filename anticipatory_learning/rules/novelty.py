@@ -5,14 +5,13 @@ from itertools import combinations
 
 from anticipatory_learning.rules.layout import Layout
 from anticipatory_learning.rules.model import Responses
-from anticipatory_learning.rules.state import BACKGROUND, OUTSIDE, State, Subject, places
+from anticipatory_learning.rules.state import BACKGROUND, OUTSIDE, State, Subject, most_cached, places
 
 Context = tuple[int, ...]
 """Its first number is its breadth, and its second says what kind it is."""
 BROAD, TOUCHING, BESIDE, PLACED, NARROW = range(5)
 """TOUCHING is BESIDE, on a side that the action's rules already look at or write to."""
 _MOST_CONTEXTS = 200_000
-_MOST_CACHED = 4096
 _MOST_PAIRED, _MOST_TRIPLED = 12, 6
 _MOST_REPEATS = 6
 _VALUE, _PRESENCE, _THING, _SIDE, _LINE, _PLACE, _VALUES = range(7)
@@ -59,7 +58,7 @@ class Novelty:
         """Those of the whole state, under place 0, and those around each thing."""
         found = self._cache.get(state)
         if found is None:
-            if len(self._cache) >= _MOST_CACHED:
+            if len(self._cache) >= most_cached(state):
                 self._cache.clear()
             mode = self.mode(state)
             found = self._cache[state] = [(0, self._overall(state, mode))]

@@ -15,6 +15,7 @@ REACH = 2
 """How far from a thing a relative rule can look and act, in steps along rows and columns."""
 MOST_ALIKE = 12
 """A colour that fills more cells than this is scenery: rules look at it, but are not relative to it."""
+_MOST_CACHED, _MOST_CACHED_CELLS = 4096, 2**21
 
 Variable = int
 """A cell's index, or the complement (~i) of a feature's."""
@@ -26,6 +27,11 @@ class Sample(NamedTuple):
     before: State
     after: State
     step: int
+
+
+def most_cached(state: State) -> int:
+    """How many states of this size a cache may hold. A robot's map is large, and is seldom the same twice."""
+    return min(_MOST_CACHED, _MOST_CACHED_CELLS // (len(state[0]) + 1))
 
 
 def value_of(state: State, variable: Variable) -> int:

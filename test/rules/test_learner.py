@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from gymnasium import spaces
@@ -125,3 +127,16 @@ def test_a_file_that_is_no_model_is_named(tmp_path):
         RuleLearner.load(tmp_path / "model")
     with pytest.raises(StorageError, match="Cannot read"):
         RuleLearner.load(tmp_path / "nothing")
+
+
+def test_large_pictures_that_never_recur_do_not_pile_up():
+    learner = RuleLearner(spaces.MultiDiscrete(np.full((120, 120), 2)), spaces.Discrete(1))
+    pictures = np.zeros((1000, 120, 120), np.uint8)
+    pictures.reshape(1000, -1)[np.arange(1000), np.arange(1000)] = 1
+    learner.observe(pictures[0], 0, pictures[1])
+    tracemalloc.start()
+    for picture in pictures:
+        learner.predict(picture, 0)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < pictures.nbytes / 3
