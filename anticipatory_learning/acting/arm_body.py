@@ -16,6 +16,7 @@ from anticipatory_learning.percept import BENEATH, Feature, Percept
 from anticipatory_learning.table import Cell, Table
 
 _OFF_TARGET, _LANDED, _ON_TOP = 0.008, 0.015, 0.003  # m; the finger ends 6 mm below the tip
+_WEDGED = 0.025  # m by which a block may push the fingers aside
 _SIDESTEPS = (0, -0.003, 0.003, -0.006, 0.006)  # m
 _COMMAND_LOST_AFTER = 3.0  # s of robot time
 
@@ -60,7 +61,7 @@ class ArmBody(Body):
         elif action == "grip" and not holding:
             yield from self._grip(cell, seen)
         elif action == "release" and holding and not _beneath(seen):
-            yield from self._move(moves.set_down(cell))
+            yield from self._move(moves.set_down(cell), _LANDED)  # a block that has slipped down lands early
             yield from self._move(moves.lift(self._arm.goal, cell, holding=False))
 
     def percept(self, seen: Percept | None) -> Percept:
@@ -79,22 +80,29 @@ class ArmBody(Body):
         wary = _beneath(seen) or bool(seen and seen.unformed)
         for sidestep in _SIDESTEPS if _beneath(seen) else (0,):
             poses = moves.grasp(cell, (x + sidestep / moves.table.cell_size, y), room)
-            if wary:
-                top = moves.table.table_height + moves.table.block_size
-                touching = paths.vertical(poses[-1], top)[-1]
-                yield from self._move(
-                    [*(pose for pose in poses if so101.tip(pose)[2] > top + 0.002), touching], _LANDED
-                )
-                if so101.tip(self._arm.position)[2] > top + _ON_TOP:
-                    yield from self._move(paths.vertical(touching, moves.table.table_height + moves.table.hover_height))
-                    continue
-            yield from self._move(poses[-1:] if wary else poses)
+            if not wary:
+                yield from self._move(poses)
+            elif not (yield from self._feel_down(poses)):
+                hover = moves.table.table_height + moves.table.hover_height
+                yield from self._move(paths.vertical(self._arm.goal, hover))
+                continue
             yield from self._move(moves.close(self._arm.goal, room))
             yield from self._move(moves.lift(self._arm.goal, cell, self._arm.holding))
             if self._arm.holding:
                 return
         if wary:
             yield from self._move(moves.step(cell, cell, holding=False))
+
+    def _feel_down(self, poses: list[Vector]) -> Waiting[bool]:
+        """Whether the fingers got down, without landing on the block or wedging against it."""
+        table = self._moves.table
+        top = table.table_height + table.block_size
+        touching = paths.vertical(poses[-1], top)[-1]
+        yield from self._move([*(pose for pose in poses if so101.tip(pose)[2] > top + 0.002), touching], _LANDED)
+        if so101.tip(self._arm.position)[2] > top + _ON_TOP:
+            return False
+        yield from self._move(poses[-1:], _WEDGED)
+        return bool(np.linalg.norm(so101.tip(self._arm.position) - so101.tip(poses[-1])) <= _OFF_TARGET)
 
     def _move(self, poses: list[Vector], tolerance: float = _OFF_TARGET) -> Waiting[None]:
         sent = self.time

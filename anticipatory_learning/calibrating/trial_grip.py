@@ -74,8 +74,7 @@ class TrialGrip:
 
     def _pick(self, block: Point, blocks: list[Point]) -> Vector | None:
         """The joint angles at which the jaws closed on it."""
-        arm = self._arm
-        there = ArmMoves(replace(self._table, rows=1, columns=1, centre=block), arm.motion, self._acting)
+        arm, there = self._arm, self._moves_at(block)
         beside = [(block[0], block[1] + side * self._table.cell_size) for side in (-1, 1)]
         room = Room(*(all(math.dist(place, other) > _BESIDE for other in blocks) for place in beside))
         arm.move(there.home(arm.arm.goal, (0, 0), holding=False))
@@ -87,6 +86,15 @@ class TrialGrip:
         picked = arm.motors.position
         arm.move(there.lift(arm.arm.goal, (0, 0), arm.arm.holding))
         return picked if arm.arm.holding else None
+
+    def _moves_at(self, block: Point) -> ArmMoves:
+        """The outer rows may be at the end of the arm's reach, so a block beyond one is gripped from that row."""
+        table, arm = self._table, self._arm
+        try:
+            return ArmMoves(replace(table, rows=1, columns=1, centre=block), arm.motion, self._acting)
+        except InputError:
+            in_row = table.point(*table.cell_at(*block))[0], block[1]
+            return ArmMoves(replace(table, rows=1, columns=1, centre=in_row), arm.motion, self._acting)
 
     def _place(self, cell: Cell, turn: float) -> Vector:
         """The joint angles at which the jaws let go."""

@@ -260,6 +260,19 @@ class Knowledge:
         for niche, exact in zip(niches, was_exact):
             if trust.exact(niche[1]) != exact:
                 self._evolve(niche)
+                if niche[1] not in trust.noisy:
+                    self._ask_again(niche)
+
+    def _ask_again(self, niche: Niche) -> None:
+        """Under noise one or two examples no longer pay for a rule, so the steps that gave them are tried again."""
+        action, subject = niche
+        evidence, model = self.evidence[action], self.graph.model()
+        for sample, changed in zip(evidence.samples, evidence.changes):
+            if subject in changed and subject in disagreements(
+                sample.before, model.predict(sample.before, action), sample.after
+            ):
+                self._mark(sample.before, action, repeat=True)
+        self.explorer.reconsider()
 
     def _respond_to_surprise(self, niche: Niche, urgent: bool) -> None:
         """Noise surprises for ever, so each generation that it brings about in vain doubles the wait."""

@@ -50,6 +50,11 @@ class KnockWatch:
     def judge(self, time: float, hand: Hand, marker: Place | None, blocks: Sequence[Place], holding: bool) -> None:
         cell, error = nearest_cell(hand.place), math.dist(marker, hand.place) if marker else math.inf
         far = _FAR < error < _ANOTHER_THING and not holding  # a block's edge may pass for the marker
+        # A knock would have moved the blocks about as far, and one that is partly hidden only seems to move a little.
+        near = min(error / 4, self._tolerance)
+        far = far and not any(math.dist(block, mark) < near for block in blocks for mark in self._landmarks)
+        # Where the hand hides its marker, a fringe of the arm is the nearest thing to one.
+        far = far and (cell not in self._blind or bool(blocks and self._landmarks))
         if not self._tolerance or not hand.hovering or hand.moving or not far:
             self._agreed_at = time
         if holding:

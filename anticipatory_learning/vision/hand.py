@@ -13,7 +13,7 @@ from anticipatory_learning.vision.parallax import Place
 from anticipatory_learning.vision.settings import VisionSettings
 from anticipatory_learning.vision.tracking import nearest_cell
 
-_THICKNESS = 0.05  # m from the arm's middle line, with half a block
+_THICKNESS = 0.06  # m from the arm's middle line, with half a block
 _POINTS_ALONG_A_LINK = 5
 _SAME_POSE, _LEVEL, _CENTRED = 0.004, 0.008, 0.25  # rad, m, cells
 _FINGER_CLEARANCE = 0.004  # m; the fingertip travels beside the middle of a cell

@@ -70,6 +70,12 @@ def test_a_block_placed_off_centre_is_gripped_all_the_same(robot):
     assert do(robot, *TO_THE_BLOCK, GRIP)["grip"] == 1
 
 
+def test_a_block_that_has_slipped_down_in_the_jaws_is_put_down_all_the_same(robot):
+    do(robot, *TO_THE_BLOCK, GRIP)
+    robot.rig.data.qpos[8] -= 0.011
+    assert do(robot, RELEASE) == {"red": (1, 4), "beneath": 3}
+
+
 def test_impossible_actions_move_nothing_and_an_empty_grip_holds_nothing(robot):
     start, goal = seen(robot.percept()), robot.arm.goal.copy()
     assert do(robot, NORTH, WEST, RELEASE) == start

@@ -141,3 +141,17 @@ def test_one_misread_picture_early_in_life_does_not_make_it_give_up(misread):
         if step >= misread and (after["grid"] != seen["grid"]).any():
             after, misread = seen, 150
         learner.observe(seen, action, seen := after)
+
+
+def test_a_result_whose_rule_is_lost_when_the_picture_turns_noisy_is_tried_again():
+    space = spaces.Dict(grid=spaces.MultiDiscrete(np.full((3, 3), 2)), door=spaces.Discrete(2))
+    learner, wait, push = RuleLearner(space, spaces.Discrete(2)), 0, 1
+    shut, opened = ({"grid": np.zeros((3, 3), int), "door": door} for door in (0, 1))
+    for before, action, after in [(opened, wait, opened), (opened, push, opened), (shut, push, opened)]:
+        learner.observe(before, action, after)
+    assert learner.predict(shut, push)["door"] == 1
+    glint = shut | {"grid": np.diag([1, 0, 0])}
+    for after in (shut, glint, *[shut] * 8):
+        learner.observe(shut, wait, after)
+    assert learner.predict(shut, push)["door"] == 0
+    assert not learner.finished and learner.act(shut) == push
