@@ -31,12 +31,13 @@ class Pursuit:
             return None
         if self._expected is None or not self.remaining or not learner.alike(state, self._expected):
             self.replans += self._expected is not None
-            if self.replans > self._most_replans:
-                raise NoRoute(f"{self._most_replans} plans went wrong: check the rig and what the camera sees.")
-            route = learner.plan(observation, self._goal)
-            if route is None:
+            route, spent = learner.plan(observation, self._goal), self.replans > self._most_replans
+            if route is None and (spent or not self.steps):
                 raise NoRoute(NO_ROUTE)
-            self.remaining = deque(route)
+            if spent:
+                raise NoRoute(f"{self._most_replans} plans went wrong: check the rig and what the camera sees.")
+            # A route that is lost on the way may be back after a step: the robot itself may be hiding the thing.
+            self.remaining = deque(route or [learner.act(observation)])
         self._expected = state
         self._foreseen = learner.layout.encode(learner.predict(observation, self.remaining[0]))
         return self.remaining[0]

@@ -1,4 +1,5 @@
 import tracemalloc
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -71,6 +72,22 @@ def test_a_pursuit_replans_when_the_block_is_moved():
             world.state = world.state._replace(blocks=((1, 2),))
     assert (world.state.blocks, world.state.held) == (((2, 4),), None)
     assert (pursuit.replans, pursuit.steps) == (1, 1 + 2 + 1 + 3 + 1 + 1)
+
+
+@pytest.mark.parametrize("hidden_for", [2, 99])
+def test_a_pursuit_that_loses_sight_of_the_block_looks_for_it_for_a_while(hidden_for):
+    world, learner, _ = trained()
+    world.state = Arrangement((0, 0), ((4, 4),))
+    pursuit = Pursuit(learner, blue_at(2, 4))
+
+    def view():
+        return world.clean_view(world.state._replace(blocks=()) if 0 < pursuit.steps <= hidden_for else world.state)
+
+    with pytest.raises(NoRoute, match="in view") if hidden_for > 10 else nullcontext():
+        while (action := pursuit.next_action(view())) is not None:
+            world.step(action)
+            pursuit.taken()
+    assert pursuit.steps == 11 if hidden_for > 10 else world.state.blocks == ((2, 4),)
 
 
 def test_a_pursuit_that_keeps_failing_gives_up():
