@@ -67,6 +67,8 @@ class ArmWatchdog(Watchdog):
         if volts := [volts for volts in motors.voltage.tolist() if not math.isnan(volts)]:
             self._voltages[0].read(self.time, min(volts))
             self._voltages[1].read(self.time, statistics.median_low(volts))
+        if all(answered) and not any(bits & TRIPS for bits in motors.faults):
+            self._forgiven_until = -math.inf  # the old trip has cleared, so the next is a new one
         self._judge_faults(motors.faults)
 
     def admit(

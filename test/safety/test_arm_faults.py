@@ -1,6 +1,7 @@
 """What users of these servos report, put to the driver's and the watchdog's cores on the MuJoCo arm."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -108,3 +109,16 @@ def test_a_range_across_the_seam_is_refused_by_joint(tmp_path, low, high):
     (tmp_path / "arm.json").write_text(json.dumps(entries))
     with pytest.raises(InputError, match=r"elbow_flex .* seam"):
         read_calibration(str(tmp_path / "arm.json"))
+
+
+def test_a_new_overload_just_after_an_old_one_has_cleared_latches_at_once(robot):
+    robot.percept()
+    watchdog, clean = robot.watchdog, robot.move()
+    tripped = replace(clean, faults=(int(sts3215.Fault.OVERLOAD), *clean.faults[1:]))
+    watchdog.sense(tripped)
+    watchdog.resume()
+    watchdog.sense(tripped)
+    assert not watchdog.latch
+    watchdog.sense(clean)
+    watchdog.sense(tripped)
+    assert watchdog.latch and watchdog.latch.cause == "fault"
