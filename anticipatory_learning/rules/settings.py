@@ -35,7 +35,7 @@ class LearningSettings(Settings):
         30.0, "How long a reached goal is left alone before exploring goes on (s).", 0, 10**9
     )
     goal_patience: float = setting(20.0, "A goal is given up when the robot cannot act for this long (s).", 1, 10**9)
-    most_replans: int = setting(10, "A goal is given up after this many surprises.", 0, 1000)
+    most_replans: int = setting(10, "A goal is given up after this many surprises and steps without a route.", 0, 1000)
 
 
 @dataclass(frozen=True)
